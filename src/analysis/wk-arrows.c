@@ -18,7 +18,7 @@ end_on_row (const WkTrace *trace, WkRow row, WkTime time)
 static WkArrowEnd
 start_of_row (const WkTrace *trace, WkRow row)
 {
-  return row != WK_NONE ? end_on_row (trace, row, trace->starts[row]) : nowhere;
+  return row != WK_NONE ? end_on_row (trace, row, wk_row_start (trace, row)) : nowhere;
 }
 
 /* On the thread's states, or on its slices where the trace has no scheduling. */
@@ -92,8 +92,9 @@ add_wakeups (GArray *arrows, const WkTrace *trace, WkRow row)
 static void
 add_flow (GArray *arrows, const WkTrace *trace, WkRow from, WkRow to)
 {
-  const WkTime tail = CLAMP (trace->starts[to], trace->starts[from], trace->ends[from]);
-  const WkTime head = CLAMP (tail, trace->starts[to], trace->ends[to]);
+  const WkTime tail =
+      CLAMP (wk_row_start (trace, to), wk_row_start (trace, from), wk_row_end (trace, from));
+  const WkTime head = CLAMP (tail, wk_row_start (trace, to), wk_row_end (trace, to));
 
   add_arrow (arrows, (WkArrow){ WK_ARROW_FLOW, end_on_row (trace, from, tail),
                                 end_on_row (trace, to, head) });
@@ -157,9 +158,9 @@ add_flows (GArray *arrows, const WkTrace *trace, const WkFlow *flows, guint coun
                                     start_of_row (trace, served) });
       /* A one-way call is an instant, and gets no reply. */
       if (wk_row_duration (trace, call) > 0 && wk_row_duration (trace, served) >= 0)
-        add_arrow (arrows,
-                   (WkArrow){ WK_ARROW_BINDER, end_on_row (trace, served, trace->ends[served]),
-                              end_on_row (trace, call, trace->ends[call]) });
+        add_arrow (arrows, (WkArrow){ WK_ARROW_BINDER,
+                                      end_on_row (trace, served, wk_row_end (trace, served)),
+                                      end_on_row (trace, call, wk_row_end (trace, call)) });
     }
 }
 
@@ -175,7 +176,7 @@ wk_row_arrows (const WkTrace *trace, WkRow row)
     add_wakeups (arrows, trace, row);
   if (wait != NULL)
     add_arrow (arrows, (WkArrow){ WK_ARROW_LOCK, start_of_row (trace, row),
-                                  end_on_thread (trace, wait->owner, trace->starts[row]) });
+                                  end_on_thread (trace, wait->owner, wk_row_start (trace, row)) });
 
   flows = wk_row_flows_in (trace, row, &count);
   add_flows (arrows, trace, flows, count);
@@ -238,7 +239,7 @@ wk_row_follow_back (const WkTrace *trace, WkRow row)
   WkWakeup wakeup;
 
   if (wait != NULL)
-    return wk_thread_at (trace, wait->owner, trace->starts[row]);
+    return wk_thread_at (trace, wait->owner, wk_row_start (trace, row));
   if (count > 0)
     return select_row (flows[0].from);
   if (step != WK_NONE)

@@ -59,12 +59,12 @@ wk_binder_call_times (const WkTrace *trace, const WkBinderCall *call)
   if (call->served == WK_NONE)
     return times;
   if (call->call != WK_NONE)
-    times.delivery = trace->starts[call->served] - trace->starts[call->call];
+    times.delivery = wk_row_start (trace, call->served) - wk_row_start (trace, call->call);
   if (call->is_one_way)
     return times;
   times.serving = wk_row_duration (trace, call->served);
   if (call->call != WK_NONE && times.serving >= 0 && wk_row_duration (trace, call->call) >= 0)
-    times.returning = trace->ends[call->call] - trace->ends[call->served];
+    times.returning = wk_row_end (trace, call->call) - wk_row_end (trace, call->served);
   return times;
 }
 
@@ -99,8 +99,8 @@ wk_binder_call_busy_pool (const WkTrace *trace, const WkBinderCall *call)
   if (server == NULL || shared == 0 || server->upid == WK_NONE || call->call == WK_NONE ||
       call->is_one_way || trace->data[call->served].depth > 0)
     return 0;
-  time = trace->starts[call->call];
-  if (time == trace->starts[call->served] || !is_busy (trace, utid, time))
+  time = wk_row_start (trace, call->call);
+  if (time == wk_row_start (trace, call->served) || !is_busy (trace, utid, time))
     return 0;
   for (WkUtid other = 0; other < trace->n_threads; other++)
     {
@@ -127,7 +127,7 @@ serving_range (const WkTrace *trace, const WkBinderCall *call)
     return range;
   range.end += ONE_WAY_REACH;
   if (call->served + 1 < wk_row_lane (trace, call->served)->end)
-    range.end = MIN (range.end, trace->starts[call->served + 1]);
+    range.end = MIN (range.end, wk_row_start (trace, call->served + 1));
   return range;
 }
 
@@ -147,7 +147,7 @@ wk_binder_call_section (const WkTrace *trace, const WkBinderCall *call)
     {
       WkRow row = wk_lane_first_from (trace, lane, range.start);
 
-      if (row < lane->end && trace->starts[row] < range.end &&
+      if (row < lane->end && wk_row_start (trace, row) < range.end &&
           (g_str_has_prefix (wk_slice_name (trace, row), "AIDL::") ||
            g_str_has_prefix (wk_slice_name (trace, row), "HIDL::")) &&
           !g_str_has_suffix (wk_slice_name (trace, row), "lient"))
@@ -211,6 +211,6 @@ wk_thread_awaits_reply (const WkTrace *trace, WkUtid utid, WkTime time, WkBinder
   if (!(trace->data[row].flags & WK_ROW_UNFINISHED))
     return TRUE;
   section = wk_thread_slice_at (trace, utid, time);
-  return (section == WK_NONE || trace->starts[section] <= trace->starts[row]) &&
+  return (section == WK_NONE || wk_row_start (trace, section) <= wk_row_start (trace, row)) &&
          (call->served == WK_NONE || !was_dead (trace, wk_row_thread (trace, call->served), time));
 }

@@ -61,13 +61,14 @@ change_together (const WkTrace *trace, const WkLane *a, const WkLane *b)
     {
       WkRow row = few->first + (WkRow) ((guint64) i * lane_length (few) / samples);
       gint64 value = trace->data[row].counter.integer;
-      WkRow other = wk_lane_first_from (trace, many, trace->starts[row] - SAME_CHANGE);
+      WkRow other = wk_lane_first_from (trace, many, wk_row_start (trace, row) - SAME_CHANGE);
       /* A CPU that comes online reports the frequency that the others already have. */
       gboolean had_it = other > many->first && trace->data[other - 1].counter.integer == value;
       WkRow stop = MIN (many->end, other + SAMPLES);
       gboolean found = FALSE;
 
-      for (; !found && other < stop && trace->starts[other] <= trace->starts[row] + SAME_CHANGE;
+      for (; !found && other < stop &&
+             wk_row_start (trace, other) <= wk_row_start (trace, row) + SAME_CHANGE;
            other++)
         found = trace->data[other].counter.integer == value;
       matches += found;

@@ -55,7 +55,7 @@ wk_sheet_original (WkSheet *sheet, WkEventId event)
 
   if (event >= trace->n_events)
     return;
-  is_kernel = trace->event_types[trace->events[event].type].is_kernel != 0;
+  is_kernel = trace->event_types[wk_trace_event (trace, event).type].is_kernel != 0;
   if (is_kernel)
     add_line (sheet, event);
   add_fields (sheet, event, is_kernel ? _("Event Fields") : _("Arguments"));
@@ -65,26 +65,26 @@ void
 wk_describe_event (WkSheet *sheet, WkEventId event)
 {
   const WkTrace *trace = sheet->trace;
-  const WkEvent *raw;
+  WkEvent raw;
   WkWakeup wakeup;
   WkTime time;
 
   if (event >= trace->n_events)
     return;
-  raw = &trace->events[event];
-  time = trace->event_times[event];
+  raw = wk_trace_event (trace, event);
+  time = wk_event_time (trace, event);
 
   wk_sheet_heading (
-      sheet, _("Event"), g_strdup (wk_trace_string (trace, trace->event_types[raw->type].name)));
+      sheet, _("Event"), g_strdup (wk_trace_string (trace, trace->event_types[raw.type].name)));
   wk_sheet_section (sheet, _("Time"));
   wk_sheet_moment (sheet, _("At"), time);
 
   wk_sheet_section (sheet, _("Where"));
-  wk_sheet_thread_and_process (sheet, _("Thread"), raw->utid);
+  wk_sheet_thread_and_process (sheet, _("Thread"), raw.utid);
   wk_sheet_cpu (sheet,
-                _("CPU"), raw->cpu,
-                   wk_lane_row_at (trace, wk_cpu_lane (trace, raw->cpu, WK_TRACK_CPU_SCHED), time));
-  wk_sheet_row (sheet, _("In slice"), wk_thread_slice_at (trace, raw->utid, time));
+                _("CPU"), raw.cpu,
+                   wk_lane_row_at (trace, wk_cpu_lane (trace, raw.cpu, WK_TRACK_CPU_SCHED), time));
+  wk_sheet_row (sheet, _("In slice"), wk_thread_slice_at (trace, raw.utid, time));
   if (wk_event_woke (trace, event, &wakeup))
     wk_sheet_link (sheet, _("Woke"), wk_thread_label (trace, wakeup.wakee),
                              wk_wakeup_target (&wakeup, FALSE));
@@ -96,15 +96,15 @@ wk_describe_log (WkSheet *sheet, WkRow row)
 {
   const WkTrace *trace = sheet->trace;
   const WkRowData *data = &trace->data[row];
-  const WkUtid utid = trace->events[data->event].utid;
+  const WkUtid utid = wk_trace_event (trace, data->event).utid;
 
   wk_sheet_heading (sheet, _("Log"), g_strdup (wk_trace_string (trace, data->log.tag)));
   wk_sheet_section (sheet, _("Time"));
-  wk_sheet_moment (sheet, _("At"), trace->starts[row]);
+  wk_sheet_moment (sheet, _("At"), wk_row_start (trace, row));
   wk_sheet_section (sheet, _("Where"));
   wk_sheet_text (sheet, _("Level"), wk_log_priority_title (data->priority));
   wk_sheet_thread_and_process (sheet, _("Thread"), utid);
-  wk_sheet_row (sheet, _("In slice"), wk_thread_slice_at (trace, utid, trace->starts[row]));
+  wk_sheet_row (sheet, _("In slice"), wk_thread_slice_at (trace, utid, wk_row_start (trace, row)));
   wk_sheet_wide_section (sheet, _("Message"));
   wk_sheet_text (sheet, "", wk_trace_string (trace, data->log.message))->style = WK_DETAIL_CODE;
 }
@@ -148,13 +148,13 @@ wk_describe_counter (WkSheet *sheet, WkRow row)
   const WkTrackInfo *info = wk_track_info (track->type);
   WkRow previous = wk_row_previous (trace, row);
   WkRow next = wk_row_next (trace, row);
-  WkTime end = MIN (trace->ends[row], trace->summary->bounds.end);
+  WkTime end = MIN (wk_row_end (trace, row), trace->summary->bounds.end);
   WkDetail *field;
 
   wk_sheet_heading (sheet, _("Counter"), wk_track_label (trace, id));
   wk_sheet_section (sheet, _("Time"));
-  wk_sheet_moment (sheet, _("Start"), trace->starts[row]);
-  field = wk_sheet_duration (sheet, _("Held for"), end - trace->starts[row]);
+  wk_sheet_moment (sheet, _("Start"), wk_row_start (trace, row));
+  field = wk_sheet_duration (sheet, _("Held for"), end - wk_row_start (trace, row));
   if (next == WK_NONE && end == trace->summary->bounds.end)
     field->note = g_strdup (_("to the end of the trace"));
 
@@ -176,6 +176,6 @@ wk_describe_counter (WkSheet *sheet, WkRow row)
   else if (info->scope == WK_SCOPE_PROCESS)
     wk_sheet_process (sheet, _("Process"), track->owner);
   if (data->event < trace->n_events)
-    wk_sheet_thread (sheet, _("Written by"), trace->events[data->event].utid);
+    wk_sheet_thread (sheet, _("Written by"), wk_trace_event (trace, data->event).utid);
   wk_sheet_original (sheet, data->event);
 }

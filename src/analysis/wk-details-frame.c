@@ -180,7 +180,7 @@ static void
 add_states (WkSheet *sheet, const WkFrame *frame)
 {
   const WkTrace *trace = sheet->trace;
-  const WkRange own = { frame->start, MIN (frame->end, trace->ends[frame->ui_slice]) };
+  const WkRange own = { frame->start, MIN (frame->end, wk_row_end (trace, frame->ui_slice)) };
   const WkUtid thread = wk_row_thread (trace, frame->ui_slice);
 
   if (is_from_buffers (trace, frame))
@@ -191,10 +191,10 @@ add_states (WkSheet *sheet, const WkFrame *frame)
   else
     wk_sheet_state_times (sheet, _("UI Thread States"), thread, own);
   if (frame->render_slice != WK_NONE)
-    wk_sheet_state_times (sheet,
-                          _("Render Thread States"), wk_row_thread (trace, frame->render_slice),
-                             (WkRange){ trace->starts[frame->render_slice],
-                                        MIN (frame->end, trace->ends[frame->render_slice]) });
+    wk_sheet_state_times (
+        sheet, _("Render Thread States"), wk_row_thread (trace, frame->render_slice),
+                  (WkRange){ wk_row_start (trace, frame->render_slice),
+                             MIN (frame->end, wk_row_end (trace, frame->render_slice)) });
 }
 
 static const char *

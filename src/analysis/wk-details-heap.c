@@ -116,7 +116,7 @@ add_native_heap (WkSheet *sheet, WkRow row)
 {
   const WkTrace *trace = sheet->trace;
   const WkTrack *track = wk_row_track (trace, row);
-  const WkTime time = trace->starts[row];
+  const WkTime time = wk_row_start (trace, row);
   /* By callsite, from 1. */
   g_autofree guint64 *held = g_new0 (guint64, trace->n_callsites + 1);
   Ranked largest[MOST_LISTED] = { 0 };
@@ -177,7 +177,7 @@ add_java_heap (WkSheet *sheet, WkRow row)
     {
       const WkHeapClass *class = &trace->heap_classes[i];
 
-      if (class->time != trace->starts[row] || class->upid != upid)
+      if (class->time != wk_row_start (trace, row) || class->upid != upid)
         continue;
       n_classes++;
       all.size += class->size;
@@ -200,7 +200,7 @@ static void
 add_neighbour (WkSheet *sheet, const char *label, WkRow row)
 {
   if (row != WK_NONE)
-    wk_sheet_time (sheet, label, sheet->trace->starts[row])->link.selection =
+    wk_sheet_time (sheet, label, wk_row_start (sheet->trace, row))->link.selection =
         (WkSelection){ WK_SELECTION_ROW, row };
 }
 
@@ -208,16 +208,16 @@ void
 wk_describe_heap_dump (WkSheet *sheet, WkRow row)
 {
   const WkTrace *trace = sheet->trace;
-  const WkEvent *event = &trace->events[trace->data[row].event];
+  const WkEvent event = wk_trace_event (trace, trace->data[row].event);
 
   wk_sheet_heading (sheet, _("Heap dump"), g_strdup (wk_slice_name (trace, row)));
   wk_sheet_section (sheet, _("Time"));
-  wk_sheet_moment (sheet, _("At"), trace->starts[row]);
+  wk_sheet_moment (sheet, _("At"), wk_row_start (trace, row));
   add_neighbour (sheet, _("Previous"), wk_row_previous (trace, row));
   add_neighbour (sheet, _("Next"), wk_row_next (trace, row));
   wk_sheet_section (sheet, _("Where"));
   wk_sheet_process (sheet, _("Process"), wk_row_track (trace, row)->owner);
-  if (g_str_equal (wk_trace_string (trace, trace->event_types[event->type].name), "heap_graph"))
+  if (g_str_equal (wk_trace_string (trace, trace->event_types[event.type].name), "heap_graph"))
     add_java_heap (sheet, row);
   else
     add_native_heap (sheet, row);

@@ -16,7 +16,7 @@ static void
 add_owner (WkSheet *sheet, const WkLockWait *wait)
 {
   const WkTrace *trace = sheet->trace;
-  WkTime start = trace->starts[wait->slice];
+  WkTime start = wk_row_start (trace, wait->slice);
   const WkLane *states = wk_thread_lane (trace, wait->owner, WK_TRACK_THREAD_STATE);
   WkDetail *field;
 
@@ -49,11 +49,11 @@ add_last_waker (WkSheet *sheet, const WkLockWait *wait)
 {
   const WkTrace *trace = sheet->trace;
   const WkLane *states = wk_thread_lane (trace, wait->blocked, WK_TRACK_THREAD_STATE);
-  WkRow last = wk_lane_row_at (trace, states, trace->ends[wait->slice] - 1);
+  WkRow last = wk_lane_row_at (trace, states, wk_row_end (trace, wait->slice) - 1);
   WkWakeup wakeup;
 
   if (last != WK_NONE && wk_row_duration (trace, wait->slice) > 0 &&
-      wk_row_woken_by (trace, last, &wakeup) && wakeup.time >= trace->starts[wait->slice] &&
+      wk_row_woken_by (trace, last, &wakeup) && wakeup.time >= wk_row_start (trace, wait->slice) &&
       wk_wakeup_is_by_thread (&wakeup) && wakeup.waker != WK_NONE)
     wk_sheet_link (sheet, _("Woken by"), wk_thread_label (trace, wakeup.waker),
                              wk_wakeup_source (&wakeup, FALSE));
@@ -74,9 +74,9 @@ is_same_queue (const WkTrace *trace, const WkLockWait *wait, const WkLockWait *o
   if (other->owner_tid == wait->owner_tid)
     return TRUE;
   if (wait->owner != WK_NONE && other->owner != WK_NONE)
-    owners = wk_thread_lock_wait (trace, wait->owner, trace->starts[other->slice]);
+    owners = wk_thread_lock_wait (trace, wait->owner, wk_row_start (trace, other->slice));
   return owners != NULL && owners->owner == other->owner &&
-         trace->ends[owners->slice] <= trace->starts[wait->slice];
+         wk_row_end (trace, owners->slice) <= wk_row_start (trace, wait->slice);
 }
 
 /* Returns: (element-type WkRow): the waits that were under way when @wait began, oldest first. */
@@ -91,7 +91,7 @@ find_waiters (const WkTrace *trace, const WkLockWait *wait)
 
       if (utid == wait->blocked || trace->threads[utid].upid != trace->threads[wait->blocked].upid)
         continue;
-      other = wk_thread_lock_wait (trace, utid, trace->starts[wait->slice]);
+      other = wk_thread_lock_wait (trace, utid, wk_row_start (trace, wait->slice));
       if (other != NULL && is_same_queue (trace, wait, other))
         g_array_append_val (rows, other->slice);
     }
@@ -115,7 +115,8 @@ add_waiters (WkSheet *sheet, const WkLockWait *wait)
       wk_sheet_link (sheet, "", wk_thread_label (trace, wk_row_thread (trace, row)),
                      (WkSelection){ WK_SELECTION_ROW, row })
           ->note = g_strdup_printf (
-          _("%s ahead"), wk_time_brief (trace->starts[wait->slice] - trace->starts[row]).text);
+          _("%s ahead"),
+             wk_time_brief (wk_row_start (trace, wait->slice) - wk_row_start (trace, row)).text);
     }
 }
 
@@ -136,8 +137,9 @@ add_turns (const WkTrace *trace, const WkLockWait *wait, WkRow asleep, GArray *t
   for (guint i = 0; i < holders.count; i++)
     {
       const Turn turn = { holders.at[i].utid,
-                          { holders.at[i].since, i + 1 < holders.count ? holders.at[i + 1].since
-                                                                       : trace->ends[asleep] } };
+                          { holders.at[i].since, i + 1 < holders.count
+                                                     ? holders.at[i + 1].since
+                                                     : wk_row_end (trace, asleep) } };
       Turn *last = turns->len > 0 ? &g_array_index (turns, Turn, turns->len - 1) : NULL;
 
       if (last != NULL && last->utid == turn.utid)
@@ -204,8 +206,8 @@ find_longest_wait (const WkTrace *trace, const Turn *turn, WkTrackType type, Lin
 
       for (WkRow row = rows.first; row < rows.end; row++)
         {
-          const WkRange range = { MAX (turn->range.start, trace->starts[row]),
-                                  MIN (turn->range.end, trace->ends[row]) };
+          const WkRange range = { MAX (turn->range.start, wk_row_start (trace, row)),
+                                  MIN (turn->range.end, wk_row_end (trace, row)) };
 
           if (range.end - range.start > longest->range.end - longest->range.start &&
               (wk_binder_call_of (trace, row, &call) ? call.call == row
@@ -224,7 +226,7 @@ find_link (const WkTrace *trace, Turn turn, gboolean was_handed)
   Link link = { WK_NONE };
 
   if (own != NULL)
-    turn.range.start = MIN (turn.range.end, trace->ends[own->slice]);
+    turn.range.start = MIN (turn.range.end, wk_row_end (trace, own->slice));
   find_longest_wait (trace, &turn, WK_TRACK_THREAD_SLICES, &link);
   find_longest_wait (trace, &turn, WK_TRACK_THREAD_BINDER, &link);
   return link;
@@ -304,8 +306,8 @@ void
 wk_sheet_lock (WkSheet *sheet, const WkLockWait *wait)
 {
   const WkTrace *trace = sheet->trace;
-  WkTime start = trace->starts[wait->slice];
-  WkTime middle = start + (trace->ends[wait->slice] - start) / 2;
+  WkTime start = wk_row_start (trace, wait->slice);
+  WkTime middle = start + (wk_row_end (trace, wait->slice) - start) / 2;
 
   wk_sheet_section (sheet, _("Lock"));
   if (wait->kind != WK_LOCK_GC)

@@ -14,9 +14,9 @@ add_touch_step (WkSheet *sheet, const char *label, WkRow row, const WkTouch *tou
   /* Translators: the time since a touch was read, as in "after 2 ms". */
   wk_sheet_link (sheet, label, wk_sheet_row_name (trace, row),
                  (WkSelection){ WK_SELECTION_ROW, row })
-      ->note = trace->starts[row] > touch->range.start
+      ->note = wk_row_start (trace, row) > touch->range.start
       ? g_strdup_printf (_("after %s"),
-                            wk_time_exact (trace->starts[row] - touch->range.start).text)
+                            wk_time_exact (wk_row_start (trace, row) - touch->range.start).text)
       : NULL;
 }
 
@@ -37,7 +37,8 @@ wk_sheet_touch (WkSheet *sheet, WkRow slice)
     wk_sheet_text (sheet, _("Answered by"), _("No frame"));
   wk_sheet_duration (sheet, _("In all"), touch.range.end - touch.range.start);
   if (touch.sent < touch.range.start)
-    wk_sheet_duration (sheet, _("Oldest move waited"), trace->starts[touch.delivery] - touch.sent);
+    wk_sheet_duration (sheet, _("Oldest move waited"),
+                                 wk_row_start (trace, touch.delivery) - touch.sent);
 }
 
 void

@@ -31,7 +31,8 @@ count_samples (const WkSheet *sheet, WkRow row, const WkSample *first, WkCallsit
   Counts counts = { 0 };
 
   for (const WkSample *sample = first;
-       sample < trace->samples + trace->n_samples && sample->time <= trace->ends[row]; sample++)
+       sample < trace->samples + trace->n_samples && sample->time <= wk_row_end (trace, row);
+       sample++)
     {
       const WkProfile *profile = &trace->profiles[sample->profile];
       gboolean is_off_cpu;
@@ -45,7 +46,7 @@ count_samples (const WkSheet *sheet, WkRow row, const WkSample *first, WkCallsit
       if (sample->profile != track->source && !is_off_cpu)
         continue;
       /* Several samples may have the time at which it ends. */
-      if (sample->time == trace->ends[row] &&
+      if (sample->time == wk_row_end (trace, row) &&
           frame_at_depth (trace, sample->callsite, trace->data[row].depth) != frame)
         break;
       counts.all++;
@@ -68,7 +69,7 @@ wk_describe_sampled (WkSheet *sheet, WkRow row)
 
   wk_sheet_heading (sheet, _("Sampled span"), g_strdup (wk_slice_name (trace, row)));
   wk_sheet_section (sheet, _("Time"));
-  wk_sheet_moment (sheet, _("Start"), trace->starts[row]);
+  wk_sheet_moment (sheet, _("Start"), wk_row_start (trace, row));
   wk_sheet_duration (sheet, _("Duration"), wk_row_duration (trace, row))->note =
                                 g_strdup (_("estimated from samples, and may hold several calls"));
 
@@ -87,6 +88,6 @@ wk_describe_sampled (WkSheet *sheet, WkRow row)
   wk_sheet_thread_and_process (sheet, _("Thread"), track->owner);
   wk_sheet_row (sheet, _("Parent"), trace->data[row].slice.parent);
   wk_sheet_row (sheet, _("In slice"),
-                          wk_thread_slice_at (trace, track->owner, trace->starts[row]));
+                          wk_thread_slice_at (trace, track->owner, wk_row_start (trace, row)));
   wk_sheet_state_times (sheet, _("Thread States"), track->owner, wk_row_span (trace, row));
 }

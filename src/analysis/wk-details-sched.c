@@ -78,7 +78,7 @@ wk_sheet_state_times (WkSheet *sheet, const char *title, WkUtid utid, WkRange ra
   for (WkRow row = rows.first; row < rows.end; row++)
     {
       const WkRowData *data = &trace->data[row];
-      WkTime length = wk_range_overlap (range, trace->starts[row], trace->ends[row]);
+      WkTime length = wk_range_overlap (range, wk_row_start (trace, row), wk_row_end (trace, row));
       guint place;
 
       if (row % ROWS_BETWEEN_CHECKS == 0 && g_cancellable_is_cancelled (sheet->cancellable))
@@ -192,8 +192,8 @@ wk_sheet_woke (WkSheet *sheet, WkRow row)
   for (guint i = 0; i < MIN (count, MAX_WOKE); i++)
     wk_sheet_link (sheet, "", wk_thread_label (trace, wakeups[i].wakee),
                    wk_wakeup_target (&wakeups[i], wk_row_is_on_cpu (trace, row)))
-        ->note =
-        g_strdup_printf (_("after %s"), wk_time_exact (wakeups[i].time - trace->starts[row]).text);
+        ->note = g_strdup_printf (
+        _("after %s"), wk_time_exact (wakeups[i].time - wk_row_start (trace, row)).text);
   if (count > MAX_WOKE)
     wk_sheet_link (sheet, "",
                    g_strdup (_("And more, from here on")),
@@ -215,7 +215,7 @@ add_cpu_counter (WkSheet *sheet, const char *label, guint cpu, WkTrackType type,
   field = wk_sheet_link (sheet, label,
                          wk_value_label (trace, lane->track, wk_row_value (&trace->data[row])),
                          (WkSelection){ WK_SELECTION_ROW, row });
-  if (row + 1 < lane->end && trace->starts[row + 1] < range.end)
+  if (row + 1 < lane->end && wk_row_start (trace, row + 1) < range.end)
     field->note = g_strdup (_("at the start"));
 }
 
@@ -334,8 +334,10 @@ wk_describe_state (WkSheet *sheet, WkRow row)
         add_blocked_reason (sheet, data);
       if (wk_state_class (data) == WK_STATE_CLASS_RUNNABLE)
         add_awaited_cpu (sheet, row);
-      wk_sheet_row (sheet, _("In slice"), wk_thread_slice_at (trace, utid, trace->starts[row]));
-      wk_sheet_row (sheet, _("In binder"), wk_lane_row_at (trace, binder, trace->starts[row]));
+      wk_sheet_row (sheet, _("In slice"),
+                              wk_thread_slice_at (trace, utid, wk_row_start (trace, row)));
+      wk_sheet_row (sheet, _("In binder"),
+                              wk_lane_row_at (trace, binder, wk_row_start (trace, row)));
     }
 
   if (data->state == WK_STATE_RUNNING)
@@ -356,8 +358,8 @@ wk_describe_load (WkSheet *sheet, WkRow row)
   wk_sheet_section (sheet, _("Running at the Start"));
   for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
     {
-      WkRow sched =
-          wk_lane_row_at (trace, wk_cpu_lane (trace, cpu, WK_TRACK_CPU_SCHED), trace->starts[row]);
+      WkRow sched = wk_lane_row_at (trace, wk_cpu_lane (trace, cpu, WK_TRACK_CPU_SCHED),
+                                    wk_row_start (trace, row));
       WkUtid utid = sched != WK_NONE ? trace->data[sched].sched.utid : WK_NONE;
 
       if (utid != WK_NONE && trace->threads[utid].upid == upid)
@@ -365,7 +367,7 @@ wk_describe_load (WkSheet *sheet, WkRow row)
           g_autofree char *label = wk_cpu_label (trace, cpu);
 
           wk_sheet_link (sheet, label, wk_thread_label (trace, utid),
-                         wk_thread_at (trace, utid, trace->starts[row]));
+                         wk_thread_at (trace, utid, wk_row_start (trace, row)));
         }
     }
 }

@@ -22,7 +22,8 @@ add_self_time (WkSheet *sheet, WkRow slice)
   if (duration <= 0)
     return;
   for (WkRow row = children.first; row < children.end; row++)
-    self -= wk_range_overlap (wk_row_span (trace, slice), trace->starts[row], trace->ends[row]);
+    self -= wk_range_overlap (wk_row_span (trace, slice), wk_row_start (trace, row),
+                              wk_row_end (trace, row));
   wk_sheet_duration (sheet, _("Self time"), self)->note = wk_percent_text (self, duration);
   if (extra != NULL && extra->thread_dur >= 0)
     wk_sheet_duration (sheet, _("CPU time"), extra->thread_dur)->note =
@@ -76,7 +77,7 @@ add_context (WkSheet *sheet, WkRow slice)
   const WkTrack *track = &trace->tracks[id];
   WkScope scope = wk_track_info (track->type)->scope;
   const WkSliceExtra *extra = wk_row_extra (trace, slice);
-  WkTime start = trace->starts[slice];
+  WkTime start = wk_row_start (trace, slice);
 
   wk_sheet_section (sheet, _("Where"));
   if (scope == WK_SCOPE_THREAD)
@@ -96,8 +97,9 @@ add_context (WkSheet *sheet, WkRow slice)
 
       wk_sheet_take (sheet, _("Track"), wk_track_label (trace, id));
       wk_sheet_process (sheet, _("Process"), scope == WK_SCOPE_PROCESS ? track->owner : WK_NONE);
-      wk_sheet_thread (sheet, _("Begun by"),
-                                 event < trace->n_events ? trace->events[event].utid : WK_NONE);
+      wk_sheet_thread (sheet, _("Begun by"), event < trace->n_events
+                                                  ? wk_trace_event (trace, event).utid
+                                                  : WK_NONE);
     }
 
   if (extra != NULL && extra->category != 0)

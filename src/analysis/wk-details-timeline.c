@@ -28,7 +28,7 @@ add_verdict (WkSheet *sheet, WkRow row, const WkFrameReport *report, WkRow expec
   if (expected != WK_NONE && wk_row_duration (trace, row) >= 0 &&
       wk_row_duration (trace, expected) >= 0)
     {
-      const WkTime overrun = trace->ends[row] - trace->ends[expected];
+      const WkTime overrun = wk_row_end (trace, row) - wk_row_end (trace, expected);
 
       /* SurfaceFlinger forgives a small overrun. */
       if (overrun <= 0 || !report->finished_on_time || report->present == WK_PRESENT_LATE)

@@ -128,7 +128,7 @@ identify (const WkTrace *trace, WkRow row, Wanted *wanted)
   const WkTrack *track = wk_row_track (trace, row);
   const WkFrameReport *report;
 
-  wanted->time = trace->starts[row];
+  wanted->time = wk_row_start (trace, row);
   if (track->type == WK_TRACK_THREAD_SLICES)
     {
       wanted->token = token_of_name (wk_slice_name (trace, row), &wanted->key);
@@ -164,7 +164,8 @@ wk_frame_links_find (const WkTrace *trace, WkRow row, WkFrameLinks *links)
       const WkRow frame = links->actual.rows[i];
       const gint64 token = wk_row_frame_report (trace, frame)->display_token;
 
-      find_in_all (trace, (Wanted){ BY_DISPLAY, token, trace->ends[frame] }, &links->displays);
+      find_in_all (trace, (Wanted){ BY_DISPLAY, token, wk_row_end (trace, frame) },
+                   &links->displays);
     }
   return TRUE;
 }

@@ -89,7 +89,8 @@ add_slices (Tally *tally, const WkLane *top, WkRange range)
 
       for (WkRow row = rows.first; row < rows.end && tally->left > 0; row++, tally->left--)
         {
-          const WkTime time = wk_range_overlap (range, trace->starts[row], trace->ends[row]);
+          const WkTime time =
+              wk_range_overlap (range, wk_row_start (trace, row), wk_row_end (trace, row));
           const WkRow parent = trace->data[row].slice.parent;
           WkDifference *entry = entry_for (tally, row);
 
@@ -116,8 +117,9 @@ add_frame (Tally *tally, WkRow row)
   if (frame->ui_slice == frame->actual)
     return;
   /* A frame from one buffer to the next holds all that its thread did meanwhile. */
-  add_slices (tally, frame->start < trace->starts[frame->ui_slice] ? lane - lane->level : lane,
-              (WkRange){ frame->start, MIN (frame->end, trace->ends[frame->ui_slice]) });
+  add_slices (tally,
+              frame->start < wk_row_start (trace, frame->ui_slice) ? lane - lane->level : lane,
+              (WkRange){ frame->start, MIN (frame->end, wk_row_end (trace, frame->ui_slice)) });
   tally->left = MOST_SLICES;
   for (WkRow draw = draws.first; draw < draws.end; draw++)
     if (wk_frame_owns_draw (trace, frame, draw))

@@ -41,7 +41,7 @@ static void
 set_tick (Finder *finder, WkStageKind kind, const WkLane *ticks, WkTime until)
 {
   const WkRow row = wk_lane_last_until (finder->trace, ticks, until);
-  const WkTime time = row != WK_NONE ? finder->trace->starts[row] : 0;
+  const WkTime time = row != WK_NONE ? wk_row_start (finder->trace, row) : 0;
 
   if (row != WK_NONE && until - time <= STAGE_REACH)
     finder->stages[kind] = (WkStage){ row, { time, time } };
@@ -77,7 +77,7 @@ find_work (Finder *finder)
       {
         WkRange *range = &finder->stages[WK_STAGE_RENDER].range;
 
-        range->start = MIN (range->start, trace->starts[draw]);
+        range->start = MIN (range->start, wk_row_start (trace, draw));
         set_stage (finder, WK_STAGE_QUEUE_BUFFER, find_inside (trace, draw, "queueBuffer"));
       }
 }
@@ -88,7 +88,7 @@ find_fence_wait (const WkTrace *trace, WkUpid upid, WkRow buffer)
 {
   const WkUtid waiter = wk_process_find_thread (trace, upid, "GPU completion");
   const WkRow made = find_inside (trace, buffer, FENCE_MADE);
-  WkRange range = { trace->starts[buffer], trace->ends[buffer] + COMPOSE_REACH };
+  WkRange range = { wk_row_start (trace, buffer), wk_row_end (trace, buffer) + COMPOSE_REACH };
   g_autofree char *name = NULL;
   WkRow wait;
 
@@ -150,7 +150,7 @@ find_queue (Finder *finder)
           (WkRange){ call->range.start, call->range.end + (is_named ? finder->frame->budget : 0) });
       if (rise == WK_NONE || is_named < found_named ||
           (queued != WK_NONE && is_named == found_named &&
-           trace->starts[rise] >= trace->starts[queued]))
+           wk_row_start (trace, rise) >= wk_row_start (trace, queued)))
         continue;
       queued = rise;
       found_named = is_named;
@@ -161,7 +161,7 @@ find_queue (Finder *finder)
   set_stage (finder, WK_STAGE_BUFFER_QUEUE, queued);
   finder->taken = wk_queue_exit (trace, finder->layer, queued);
   if (finder->taken != WK_NONE)
-    finder->stages[WK_STAGE_BUFFER_QUEUE].range.end = trace->starts[finder->taken];
+    finder->stages[WK_STAGE_BUFFER_QUEUE].range.end = wk_row_start (trace, finder->taken);
 }
 
 /* ---- SurfaceFlinger ---- */
@@ -183,7 +183,7 @@ find_compositor_by_token (Finder *finder)
     return;
   set_stage (finder, WK_STAGE_COMPOSITOR, display.work.rows[0]);
   finder->stages[WK_STAGE_COMPOSITOR].range.end =
-      trace->ends[display.work.rows[display.work.count - 1]];
+      wk_row_end (trace, display.work.rows[display.work.count - 1]);
 }
 
 /* It takes the buffers in one slice and composes them in the next, unless one does both. */
@@ -193,15 +193,15 @@ find_compositor_by_counter (Finder *finder)
   const WkTrace *trace = finder->trace;
   const WkUtid utid = trace->processes[trace->tracks[finder->layer->track].owner].main_thread;
   const WkLane *lane = wk_thread_lane (trace, utid, WK_TRACK_THREAD_SLICES);
-  const WkRow row = wk_lane_row_at (trace, lane, trace->starts[finder->taken]);
+  const WkRow row = wk_lane_row_at (trace, lane, wk_row_start (trace, finder->taken));
 
   set_stage (finder, WK_STAGE_COMPOSITOR, row);
   if (row != WK_NONE && row + 1 < lane->end &&
-      trace->starts[row + 1] - trace->ends[row] < COMPOSE_REACH &&
+      wk_row_start (trace, row + 1) - wk_row_end (trace, row) < COMPOSE_REACH &&
       (g_str_has_prefix (wk_slice_name (trace, row + 1), "composite") ||
        find_inside (trace, row + 1, "handleMessageRefresh") != WK_NONE ||
        find_inside (trace, row + 1, "onMessageRefresh") != WK_NONE))
-    finder->stages[WK_STAGE_COMPOSITOR].range.end = trace->ends[row + 1];
+    finder->stages[WK_STAGE_COMPOSITOR].range.end = wk_row_end (trace, row + 1);
 }
 
 /* The composer's own slice if a call leads there, else SurfaceFlinger's around the call. */
@@ -234,8 +234,8 @@ previous_beat (const Finder *finder, WkTime beat)
   const WkTime period = MAX (finder->frame->budget, 1);
   const WkRow tick = wk_lane_last_until (finder->trace, finder->beats, beat - 1 - period / 4);
 
-  if (tick != WK_NONE && beat - finder->trace->starts[tick] < period + period / 2)
-    return finder->trace->starts[tick];
+  if (tick != WK_NONE && beat - wk_row_start (finder->trace, tick) < period + period / 2)
+    return wk_row_start (finder->trace, tick);
   return beat - period;
 }
 
@@ -244,10 +244,11 @@ judge_by_queue (const Finder *finder)
 {
   const WkTrace *trace = finder->trace;
   const WkRow queued = finder->stages[WK_STAGE_BUFFER_QUEUE].row;
-  const WkRow tick = finder->taken != WK_NONE
-                         ? wk_lane_last_until (trace, finder->beats, trace->starts[finder->taken])
-                         : WK_NONE;
-  WkTime beat = tick != WK_NONE ? trace->starts[tick] : 0;
+  const WkRow tick =
+      finder->taken != WK_NONE
+          ? wk_lane_last_until (trace, finder->beats, wk_row_start (trace, finder->taken))
+          : WK_NONE;
+  WkTime beat = tick != WK_NONE ? wk_row_start (trace, tick) : 0;
 
   for (guint i = 0; tick != WK_NONE && i < BEAT_REACH; i++)
     {
@@ -295,7 +296,7 @@ handover_time (const WkTrace *trace, const WkStage *ui, const WkStage *render)
       time - 1);
 
   if (state != WK_NONE && (trace->data[state].state & WK_STATE_SLEEPING))
-    return MAX (ui->range.start, trace->starts[state]);
+    return MAX (ui->range.start, wk_row_start (trace, state));
   return time;
 }
 
@@ -384,7 +385,7 @@ wk_frame_path_find (const WkTrace *trace, WkRow row, WkFramePath *path)
       set_stage (&finder, WK_STAGE_HWC, find_present (trace, compositor));
     }
   else if (finder.taken != WK_NONE)
-    set_tick (&finder, WK_STAGE_SF_VSYNC, finder.beats, trace->starts[finder.taken]);
+    set_tick (&finder, WK_STAGE_SF_VSYNC, finder.beats, wk_row_start (trace, finder.taken));
 
   path->late = frame->flags & WK_ROW_LATE ? find_late_stage (trace, frame, stages) : WK_N_STAGES;
   path->visibility = judge_visibility (&finder);

@@ -124,7 +124,7 @@ collect_marks (Finder *finder, WkUtid utid)
 
       if (role >= WK_ROLE_DO_FRAME && role <= WK_ROLE_QUEUE_BUFFER)
         {
-          Mark mark = { { trace->starts[row], trace->ends[row] },
+          Mark mark = { { wk_row_start (trace, row), wk_row_end (trace, row) },
                         row,
                         (trace->data[row].flags & WK_ROW_CUT) != 0 };
 
@@ -259,7 +259,8 @@ attach_draws (Finder *finder)
       frame->end = MAX (frame->end, draw->span.end);
       frame->flags |= trace->data[draw->row].flags & WK_ROW_UNFINISHED;
       draft->overtaken |= draw->overtaken;
-      if (frame->render_slice == WK_NONE || trace->starts[frame->render_slice] <= draw->span.start)
+      if (frame->render_slice == WK_NONE ||
+          wk_row_start (trace, frame->render_slice) <= draw->span.start)
         frame->render_slice = draw->row;
       if (mark_inside (finder->marks.of[WK_ROLE_QUEUE_BUFFER], &next_buffer, draw->span) != NULL)
         frame->flags |= WK_ROW_DRAWN;
@@ -318,7 +319,7 @@ is_pause (const Finder *finder, WkRange gap, WkTime cadence)
   rows =
       wk_lane_rows_in (trace, wk_trace_lane (trace, trace->processes[finder->upid].load, 0), gap);
   for (WkRow row = rows.first; row < rows.end; row++)
-    busy += wk_range_overlap (gap, trace->starts[row], trace->ends[row]);
+    busy += wk_range_overlap (gap, wk_row_start (trace, row), wk_row_end (trace, row));
   return busy < (gap.end - gap.start) / 2;
 }
 

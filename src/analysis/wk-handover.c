@@ -28,7 +28,8 @@ may_be_same_lock (const WkTrace *trace, const WkLockWait *own, const WkLockWait 
 {
   return other != NULL && other->kind == own->kind &&
          g_strcmp0 (other->lock_name, own->lock_name) == 0 &&
-         (other->owner == own->owner || trace->starts[other->slice] <= trace->starts[own->slice]);
+         (other->owner == own->owner ||
+          wk_row_start (trace, other->slice) <= wk_row_start (trace, own->slice));
 }
 
 /* Finds the last wakeup in @range that gave @holder the lock of @wait. */
@@ -43,11 +44,11 @@ find_taking (
     {
       g_autoptr (WkLockWait) own = NULL;
 
-      if (trace->starts[row] <= range.start)
+      if (wk_row_start (trace, row) <= range.start)
         break;
       if (!(trace->data[row].flags & WK_ROW_WOKEN))
         continue;
-      own = wk_thread_lock_wait (trace, holder, trace->starts[row - 1]);
+      own = wk_thread_lock_wait (trace, holder, wk_row_start (trace, row - 1));
       if (may_be_same_lock (trace, wait, own))
         return find_waker (trace, row, wakeup);
     }
@@ -60,7 +61,8 @@ slept_before (const WkTrace *trace, const WkLockWait *wait, WkRow asleep)
 {
   const WkLane *lane = wk_row_lane (trace, asleep);
 
-  for (WkRow row = asleep; row-- > lane->first && trace->starts[row] > trace->starts[wait->slice];)
+  for (WkRow row = asleep;
+       row-- > lane->first && wk_row_start (trace, row) > wk_row_start (trace, wait->slice);)
     if (trace->data[row].flags & WK_ROW_WOKEN)
       return TRUE;
   return FALSE;
@@ -78,7 +80,7 @@ wk_lock_holders (const WkTrace *trace, const WkLockWait *wait, WkRow asleep, WkH
   while (holder != wait->owner && first > holders->at + 1 &&
          find_taking (trace, wait, holder, rest, &wakeup))
     {
-      rest.end = trace->starts[wakeup.runnable];
+      rest.end = wk_row_start (trace, wakeup.runnable);
       *--first = (WkHolder){ holder, rest.end };
       holder = wakeup.waker;
     }

@@ -35,8 +35,8 @@ wk_thread_find_slice (const WkTrace *trace,
           if (!g_str_has_prefix (wk_slice_name (trace, row), prefix))
             continue;
           found = row;
-          range = last ? (WkRange){ trace->starts[row] + 1, range.end }
-                       : (WkRange){ range.start, trace->starts[row] };
+          range = last ? (WkRange){ wk_row_start (trace, row) + 1, range.end }
+                       : (WkRange){ range.start, wk_row_start (trace, row) };
           break;
         }
     }

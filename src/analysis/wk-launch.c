@@ -16,7 +16,7 @@ wk_startup_parts (const WkTrace *trace, const WkStartup *startup, WkStartupPart 
   for (guint i = 0; i < WK_N_STARTUP_STEPS; i++)
     if (startup->steps[i] != WK_NONE)
       all[n_all++] = (WkStartupPart){
-        steps[i], { trace->starts[startup->steps[i]] }, startup->steps[i], steps[i]
+        steps[i], { wk_row_start (trace, startup->steps[i]) }, startup->steps[i], steps[i]
       };
   if (startup->frame != WK_NONE)
     {

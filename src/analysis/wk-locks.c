@@ -168,7 +168,7 @@ find_by_name (const WkTrace *trace, const WkLockWait *wait, WkUpid upid, WkTime 
 static gint64
 resolve_owner (const WkTrace *trace, const WkLockWait *wait, gint64 id)
 {
-  WkTime time = trace->starts[wait->slice];
+  WkTime time = wk_row_start (trace, wait->slice);
   WkUpid upid = trace->threads[wait->blocked].upid;
   gint64 nested = read_nested_tid (trace, wait->slice);
   WkUtid utid;
@@ -289,7 +289,7 @@ wk_lock_wait_new (const WkTrace *trace, WkRow row)
   if (!read_slice (trace, &wait))
     return NULL;
   if (wait.owner_tid > 0)
-    wait.owner = wk_trace_find_thread (trace, wait.owner_tid, trace->starts[row]);
+    wait.owner = wk_trace_find_thread (trace, wait.owner_tid, wk_row_start (trace, row));
   return g_memdup2 (&wait, sizeof wait);
 }
 

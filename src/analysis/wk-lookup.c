@@ -14,7 +14,8 @@ wk_thread_slice_at (const WkTrace *trace, WkUtid utid, WkTime time)
     {
       WkRow row = wk_lane_row_at (trace, lane, time);
 
-      if (row != WK_NONE && (deepest == WK_NONE || trace->starts[row] >= trace->starts[deepest]))
+      if (row != WK_NONE &&
+          (deepest == WK_NONE || wk_row_start (trace, row) >= wk_row_start (trace, deepest)))
         deepest = row;
     }
   return deepest;
@@ -29,8 +30,8 @@ wk_slice_children (const WkTrace *trace, WkRow slice)
 
   if (below == NULL)
     return rows;
-  rows.first = wk_lane_first_from (trace, below, trace->starts[slice]);
-  rows.end = wk_lane_first_from (trace, below, trace->ends[slice] + 1);
+  rows.first = wk_lane_first_from (trace, below, wk_row_start (trace, slice));
+  rows.end = wk_lane_first_from (trace, below, wk_row_end (trace, slice) + 1);
 
   /* A neighbour's children may touch either edge. */
   while (rows.first < rows.end && trace->data[rows.first].slice.parent != slice)
@@ -83,9 +84,10 @@ wk_frame_owns_draw (const WkTrace *trace, const WkFrame *frame, WkRow slice)
 
   sync = find_sync (trace, slice);
   if (sync == WK_NONE)
-    return trace->starts[slice] >= frame->start &&
+    return wk_row_start (trace, slice) >= frame->start &&
            find_sync (trace, frame->render_slice) == WK_NONE;
-  return trace->starts[sync] >= frame->start && trace->starts[sync] <= trace->ends[frame->ui_slice];
+  return wk_row_start (trace, sync) >= frame->start &&
+         wk_row_start (trace, sync) <= wk_row_end (trace, frame->ui_slice);
 }
 
 WkRow
@@ -98,7 +100,7 @@ wk_slice_frame (const WkTrace *trace, WkRow slice)
 
   for (guint level = 0; (lane = wk_trace_lane (trace, track, level)) != NULL; level++)
     {
-      WkRow row = wk_lane_row_at (trace, lane, trace->starts[slice]);
+      WkRow row = wk_lane_row_at (trace, lane, wk_row_start (trace, slice));
       const WkFrame *frame;
 
       if (row == WK_NONE)
@@ -114,11 +116,10 @@ wk_slice_frame (const WkTrace *trace, WkRow slice)
 }
 
 static int
-compare_starts (gconstpointer a, gconstpointer b, gpointer user_data)
+compare_starts (gconstpointer a, gconstpointer b, gpointer trace)
 {
-  const WkTime *starts = user_data;
-  const WkTime first = starts[*(const WkRow *) a];
-  const WkTime second = starts[*(const WkRow *) b];
+  const WkTime first = wk_row_start (trace, *(const WkRow *) a);
+  const WkTime second = wk_row_start (trace, *(const WkRow *) b);
 
   return (first > second) - (first < second);
 }
@@ -126,5 +127,5 @@ compare_starts (gconstpointer a, gconstpointer b, gpointer user_data)
 void
 wk_sort_rows_by_start (const WkTrace *trace, WkRow *rows, guint count)
 {
-  g_qsort_with_data (rows, (int) count, sizeof *rows, compare_starts, (gpointer) trace->starts);
+  g_qsort_with_data (rows, (int) count, sizeof *rows, compare_starts, (gpointer) trace);
 }

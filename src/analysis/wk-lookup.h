@@ -26,7 +26,7 @@ wk_slice_name (const WkTrace *trace, WkRow slice)
 static inline WkRange
 wk_row_span (const WkTrace *trace, WkRow row)
 {
-  return (WkRange){ trace->starts[row], trace->ends[row] };
+  return wk_row_range (trace, row);
 }
 
 static inline gboolean

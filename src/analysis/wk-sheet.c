@@ -124,11 +124,11 @@ void
 wk_sheet_timing (WkSheet *sheet, WkRow row)
 {
   const WkTrace *trace = sheet->trace;
-  WkTime shown = trace->ends[row] - trace->starts[row];
+  WkTime shown = wk_row_end (trace, row) - wk_row_start (trace, row);
   WkDetail *field;
 
   wk_sheet_section (sheet, _("Time"));
-  wk_sheet_moment (sheet, _("Start"), trace->starts[row]);
+  wk_sheet_moment (sheet, _("Start"), wk_row_start (trace, row));
   if (wk_row_duration (trace, row) >= 0)
     {
       wk_sheet_duration (sheet, _("Duration"), shown);

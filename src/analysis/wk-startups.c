@@ -35,7 +35,8 @@ find_in_process (const WkTrace *trace, WkUpid upid, WkRange range, const char *p
                             ? wk_thread_find_slice (trace, utid, WK_ANY_DEPTH, range, prefix, TRUE)
                             : WK_NONE;
 
-      if (row != WK_NONE && (found == WK_NONE || trace->starts[row] > trace->starts[found]))
+      if (row != WK_NONE &&
+          (found == WK_NONE || wk_row_start (trace, row) > wk_row_start (trace, found)))
         found = row;
     }
   return found;
@@ -125,7 +126,8 @@ find_first_frame (const WkTrace *trace, WkUpid upid, WkTime after)
 
       while (row < lane->end && !(trace->data[row].flags & WK_ROW_DRAWN))
         row++;
-      if (row < lane->end && (found == WK_NONE || trace->starts[row] < trace->starts[found]))
+      if (row < lane->end &&
+          (found == WK_NONE || wk_row_start (trace, row) < wk_row_start (trace, found)))
         found = row;
     }
   return found;
@@ -139,10 +141,10 @@ add_startup (const WkTrace *trace, WkStartup *startup, GArray *startups)
 
   for (guint step = WK_N_STARTUP_STEPS; step-- > 0;)
     if (steps[step] != WK_NONE)
-      ready = MAX (ready, trace->starts[steps[step]]);
+      ready = MAX (ready, wk_row_start (trace, steps[step]));
   startup->frame = find_first_frame (trace, startup->upid, ready);
   if (startup->frame != WK_NONE && startup->launch != WK_NONE &&
-      trace->starts[startup->frame] >= startup->range.end)
+      wk_row_start (trace, startup->frame) >= startup->range.end)
     startup->frame = WK_NONE;
 
   if (startup->type == WK_STARTUP_UNKNOWN && steps[WK_STARTUP_RESUME] != WK_NONE)
@@ -214,7 +216,7 @@ read_old_launch (const WkTrace *trace, WkRange alone, WkStartup *startup)
       trace, server, (WkRange){ MAX (alone.start, start - INTENT_REACH), start + 1 }, INTENT);
 
   if (intent != WK_NONE)
-    startup->range.start = trace->starts[intent];
+    startup->range.start = wk_row_start (trace, intent);
   startup->text = trace->data[startup->launch].slice.name;
   startup->package_at = strlen (OLD_LAUNCH);
   return intent == WK_NONE ||
@@ -272,7 +274,7 @@ add_launches (const WkTrace *trace, const GArray *launches, gboolean are_old, GA
       const gboolean counts =
           are_old ? read_old_launch (trace, alone, &startup) : read_verdict (trace, &startup);
 
-      saw_intent |= startup.range.start != trace->starts[startup.launch];
+      saw_intent |= startup.range.start != wk_row_start (trace, startup.launch);
       previous_end = startup.range.end;
       if (!counts)
         continue;
@@ -308,12 +310,13 @@ add_bare_resumes (const WkTrace *trace, GArray *startups)
           WkRow frame;
 
           if (trace->data[row].slice.name != resume ||
-              is_in_any (startups, n_launched, trace->starts[row]))
+              is_in_any (startups, n_launched, wk_row_start (trace, row)))
             continue;
-          frame = find_first_frame (trace, upid, trace->starts[row]);
-          if (frame == WK_NONE || trace->starts[frame] > trace->ends[row] + VERDICT_REACH)
+          frame = find_first_frame (trace, upid, wk_row_start (trace, row));
+          if (frame == WK_NONE ||
+              wk_row_start (trace, frame) > wk_row_end (trace, row) + VERDICT_REACH)
             continue;
-          startup.range.end = trace->ends[frame];
+          startup.range.end = wk_row_end (trace, frame);
           startup.upid = upid;
           startup.text = trace->processes[upid].name;
           startup.steps[WK_STARTUP_RESUME] = row;

@@ -15,7 +15,7 @@ is_worse (const WkTrace *trace, WkRow a, WkRow b)
   const WkTone first = wk_row_tone (&trace->data[a]);
   const WkTone second = wk_row_tone (&trace->data[b]);
 
-  return first != second ? first > second : trace->ends[a] > trace->ends[b];
+  return first != second ? first > second : wk_row_end (trace, a) > wk_row_end (trace, b);
 }
 
 /* Adds the display's frames of @track, or an app's. */
@@ -71,11 +71,11 @@ extend_to_display (const WkTimeline *timeline, gint64 token, WkFrame *frame)
   const WkRow expected = finished_frame (trace, &timeline->displays[WK_EXPECTED], token);
   const WkRow actual = finished_frame (trace, &timeline->displays[WK_ACTUAL], token);
 
-  if (expected == WK_NONE || actual == WK_NONE || trace->ends[expected] <= frame->start)
+  if (expected == WK_NONE || actual == WK_NONE || wk_row_end (trace, expected) <= frame->start)
     return;
   frame->display = actual;
-  frame->end = MAX (frame->end, trace->ends[actual]);
-  frame->budget = trace->ends[expected] - frame->start;
+  frame->end = MAX (frame->end, wk_row_end (trace, actual));
+  frame->budget = wk_row_end (trace, expected) - frame->start;
 }
 
 static void
@@ -89,13 +89,13 @@ judge (const WkTimeline *timeline, WkRow expected, WkRow actual, WkFrame *frame)
   frame->actual = actual;
   /* A dropped frame's slice lasts until it was dropped, which is not the app's time. */
   if (!is_dropped || frame->ui_slice == actual)
-    frame->end = MAX (frame->end, trace->ends[actual]);
+    frame->end = MAX (frame->end, wk_row_end (trace, actual));
   frame->app_end = frame->end;
   if (expected != WK_NONE)
     {
-      frame->budget = trace->ends[expected] - trace->starts[expected];
-      frame->start_delay = MAX (0, frame->start - trace->starts[expected]);
-      is_late |= (report->jank == 0 || is_dropped) && frame->end > trace->ends[expected];
+      frame->budget = wk_row_end (trace, expected) - wk_row_start (trace, expected);
+      frame->start_delay = MAX (0, frame->start - wk_row_start (trace, expected));
+      is_late |= (report->jank == 0 || is_dropped) && frame->end > wk_row_end (trace, expected);
     }
   if ((report->jank & DISPLAY_LATE) && !(report->jank & APP_LATE))
     extend_to_display (timeline, report->display_token, frame);

@@ -122,8 +122,9 @@ find_delivery (const WkInputRoute *route, WkRange range, gboolean last)
       const WkRow row = last ? wk_lane_last_until (trace, lane, range.end - 1)
                              : wk_lane_first_from (trace, lane, range.start);
 
-      if (row < lane->end && trace->starts[row] >= range.start && trace->starts[row] < range.end &&
-          (found == WK_NONE || (trace->starts[row] > trace->starts[found]) == last))
+      if (row < lane->end && wk_row_start (trace, row) >= range.start &&
+          wk_row_start (trace, row) < range.end &&
+          (found == WK_NONE || (wk_row_start (trace, row) > wk_row_start (trace, found)) == last))
         found = row;
     }
   return found;
@@ -158,13 +159,13 @@ rests_in (const WkTrace *trace, WkRange range, const WkFrame *frame)
 
   for (WkRow row = rows.first; row <= rows.end && row - rows.first < SLICE_REACH; row++)
     {
-      const WkTime until = row < rows.end ? trace->starts[row] : range.end;
+      const WkTime until = row < rows.end ? wk_row_start (trace, row) : range.end;
       const WkRow state = wk_lane_row_at (trace, states, range.start + (until - range.start) / 2);
 
       if ((until - range.start) / REST_BEATS > frame->budget &&
           (state == WK_NONE || (trace->data[state].state & WK_STATE_SLEEPING)))
         return TRUE;
-      range.start = row < rows.end ? trace->ends[row] : until;
+      range.start = row < rows.end ? wk_row_end (trace, row) : until;
     }
   return rows.end - rows.first >= SLICE_REACH;
 }
@@ -173,7 +174,7 @@ rests_in (const WkTrace *trace, WkRange range, const WkFrame *frame)
 static WkRow
 find_answer (const WkTrace *trace, WkUpid upid, WkRow delivery)
 {
-  const WkTime time = trace->starts[delivery];
+  const WkTime time = wk_row_start (trace, delivery);
   const WkFrame *answer = NULL;
   WkRow found = WK_NONE;
   const WkLane *lane;
@@ -188,8 +189,8 @@ find_answer (const WkTrace *trace, WkUpid upid, WkRow delivery)
           const WkFrame *frame = &trace->frames[trace->data[row].frame];
 
           if ((answer == NULL || frame->start < answer->start) &&
-              (frame->start >= time ||
-               (trace->starts[frame->ui_slice] <= time && time < trace->ends[frame->ui_slice])))
+              (frame->start >= time || (wk_row_start (trace, frame->ui_slice) <= time &&
+                                        time < wk_row_end (trace, frame->ui_slice))))
             {
               answer = frame;
               found = row;
@@ -198,8 +199,8 @@ find_answer (const WkTrace *trace, WkUpid upid, WkRow delivery)
     }
   if (answer == NULL || !(answer->flags & WK_ROW_DRAWN))
     return WK_NONE;
-  if (answer->start > trace->ends[delivery] &&
-      rests_in (trace, (WkRange){ trace->ends[delivery], answer->start }, answer))
+  if (answer->start > wk_row_end (trace, delivery) &&
+      rests_in (trace, (WkRange){ wk_row_end (trace, delivery), answer->start }, answer))
     return WK_NONE;
   return found;
 }
@@ -208,7 +209,8 @@ WkRow
 wk_frame_delivery (const WkTrace *trace, WkRow row)
 {
   const WkFrame *frame = &trace->frames[trace->data[row].frame];
-  WkRange range = { frame->start - TOUCH_REACH, MIN (frame->end, trace->ends[frame->ui_slice]) };
+  WkRange range = { frame->start - TOUCH_REACH,
+                    MIN (frame->end, wk_row_end (trace, frame->ui_slice)) };
   WkRow found = WK_NONE;
   WkInputRoute route;
 
@@ -220,7 +222,7 @@ wk_frame_delivery (const WkTrace *trace, WkRow row)
       if (delivery == WK_NONE || find_answer (trace, frame->upid, delivery) != row)
         break;
       found = delivery;
-      range.end = trace->starts[delivery];
+      range.end = wk_row_start (trace, delivery);
     }
   return found;
 }
@@ -238,9 +240,9 @@ outbound_at (const WkInputRoute *route, WkTime time)
     {
       const WkRow row = wk_lane_last_until (route->trace, route->windows[i].pending, time);
 
-      if (row != WK_NONE && route->trace->starts[row] >= latest)
+      if (row != WK_NONE && wk_row_start (route->trace, row) >= latest)
         {
-          latest = route->trace->starts[row];
+          latest = wk_row_start (route->trace, row);
           outbound = route->windows[i].outbound;
         }
     }
@@ -252,7 +254,7 @@ static WkRow
 find_read_by_id (const WkInputRoute *route, WkRow delivery)
 {
   const WkTrace *trace = route->trace;
-  const WkTime time = trace->starts[delivery];
+  const WkTime time = wk_row_start (trace, delivery);
   const WkRow named =
       wk_thread_find_slice (trace, trace->processes[route->upid].main_thread, DELIVERY_DEPTH,
                             wk_row_span (trace, delivery), DELIVERY, FALSE);
@@ -270,19 +272,21 @@ static WkRow
 writer_of (const WkTrace *trace, WkUtid utid, WkRow sample, WkTime reach)
 {
   const WkRow row = wk_lane_last_until (trace, wk_thread_lane (trace, utid, WK_TRACK_THREAD_SLICES),
-                                        trace->starts[sample]);
+                                        wk_row_start (trace, sample));
 
-  return row != WK_NONE && trace->ends[row] + reach >= trace->starts[sample] ? row : sample;
+  return row != WK_NONE && wk_row_end (trace, row) + reach >= wk_row_start (trace, sample) ? row
+                                                                                           : sample;
 }
 
 /* The event is named in one slice, and filtered in another before it is queued. */
 static WkRow
 find_read (const WkInputRoute *route, WkRow queued)
 {
-  const WkTime time = route->trace->starts[queued];
+  const WkTime time = wk_row_start (route->trace, queued);
   const WkRow earlier =
       wk_last_edge (route->trace, route->inbound, WK_RISE, (WkRange){ time - READ_REACH, time });
-  const WkRange since = { earlier != WK_NONE ? route->trace->starts[earlier] : time - READ_REACH,
+  const WkRange since = { earlier != WK_NONE ? wk_row_start (route->trace, earlier)
+                                             : time - READ_REACH,
                           time + 1 };
   const WkRow named = wk_thread_find_slice (route->trace, route->reader, 1, since, NOTIFY, TRUE);
 
@@ -294,32 +298,33 @@ static void
 set_origin (const WkInputRoute *route, WkRow sent, WkTouch *touch)
 {
   const WkTrace *trace = route->trace;
-  const WkTime time = trace->starts[sent];
+  const WkTime time = wk_row_start (trace, sent);
   const WkRow taken =
       wk_last_edge (trace, route->inbound, WK_FALL, (WkRange){ time - TOUCH_REACH, time + 1 });
   const WkRow queued = taken != WK_NONE ? wk_queue_entry (trace, route->inbound, taken) : WK_NONE;
 
   touch->dispatch = writer_of (trace, route->dispatcher, sent, 0);
-  touch->range.start = trace->starts[touch->dispatch];
+  touch->range.start = wk_row_start (trace, touch->dispatch);
   touch->read = queued != WK_NONE ? find_read (route, queued) : WK_NONE;
   if (touch->read != WK_NONE)
-    touch->range.start = MIN (touch->range.start, trace->starts[touch->read]);
+    touch->range.start = MIN (touch->range.start, wk_row_start (trace, touch->read));
 }
 
 WkTouch
 wk_input_route_follow (const WkInputRoute *route, WkRow delivery)
 {
   const WkTrace *trace = route->trace;
-  const WkTime time = trace->starts[delivery];
+  const WkTime time = wk_row_start (trace, delivery);
   const WkLane *outbound = outbound_at (route, time);
   const WkRow read = find_read_by_id (route, delivery);
-  const WkRange before = { read != WK_NONE ? trace->starts[read] : time - TOUCH_REACH, time };
+  const WkRange before = { read != WK_NONE ? wk_row_start (trace, read) : time - TOUCH_REACH,
+                           time };
   const WkRow sent =
       (read != WK_NONE ? wk_first_edge : wk_last_edge) (trace, outbound, WK_RISE, before);
   const WkRow previous = find_delivery (route, (WkRange){ time - TOUCH_REACH, time }, TRUE);
   const WkRow oldest = wk_first_edge (
       trace, outbound, WK_RISE,
-      (WkRange){ previous != WK_NONE ? trace->starts[previous] : time - TOUCH_REACH, time });
+      (WkRange){ previous != WK_NONE ? wk_row_start (trace, previous) : time - TOUCH_REACH, time });
   WkTouch touch = { WK_NONE,
                     WK_NONE,
                     delivery,
@@ -330,15 +335,16 @@ wk_input_route_follow (const WkInputRoute *route, WkRow delivery)
   if (sent != WK_NONE)
     {
       set_origin (route, sent, &touch);
-      touch.sent = MIN (trace->starts[sent], oldest != WK_NONE ? trace->starts[oldest] : time);
+      touch.sent =
+          MIN (wk_row_start (trace, sent), oldest != WK_NONE ? wk_row_start (trace, oldest) : time);
     }
   if (read != WK_NONE)
     {
       touch.read = read;
-      touch.range.start = trace->starts[read];
+      touch.range.start = wk_row_start (trace, read);
     }
   if (touch.frame != WK_NONE)
-    touch.range.end = MAX (touch.range.end, trace->ends[touch.frame]);
+    touch.range.end = MAX (touch.range.end, wk_row_end (trace, touch.frame));
   return touch;
 }
 
@@ -365,10 +371,12 @@ dispatch_span (const WkInputRoute *route, WkRow slice)
                           (WkRange){ span.start - READ_REACH, span.start + 1 });
   if (taken == WK_NONE)
     return (WkRange){ 0 };
-  next = wk_first_edge (trace, route->inbound, WK_FALL,
-                        (WkRange){ trace->starts[taken] + 1, trace->starts[taken] + TOUCH_REACH });
-  return (WkRange){ trace->starts[taken],
-                    next != WK_NONE ? trace->starts[next] : trace->starts[taken] + TOUCH_REACH };
+  next = wk_first_edge (
+      trace, route->inbound, WK_FALL,
+      (WkRange){ wk_row_start (trace, taken) + 1, wk_row_start (trace, taken) + TOUCH_REACH });
+  return (WkRange){ wk_row_start (trace, taken), next != WK_NONE
+                                                     ? wk_row_start (trace, next)
+                                                     : wk_row_start (trace, taken) + TOUCH_REACH };
 }
 
 static gboolean
@@ -381,7 +389,7 @@ follow_into (const WkTrace *trace, WkUpid upid, WkRow slice, WkTouch *touch)
     {
       const WkLane *outbound = route.windows[i].outbound;
       const WkRow sent = wk_first_edge (trace, outbound, WK_RISE, dispatch_span (&route, slice));
-      WkRange after = { sent != WK_NONE ? trace->starts[sent] : 0 };
+      WkRange after = { sent != WK_NONE ? wk_row_start (trace, sent) : 0 };
 
       after.end = after.start + TOUCH_REACH;
       for (guint j = 0; sent != WK_NONE && j < DELIVERY_REACH; j++)
@@ -391,13 +399,13 @@ follow_into (const WkTrace *trace, WkUpid upid, WkRow slice, WkTouch *touch)
 
           if (delivery == WK_NONE)
             break;
-          after.start = trace->starts[delivery] + 1;
+          after.start = wk_row_start (trace, delivery) + 1;
           *touch = wk_input_route_follow (&route, delivery);
           read = touch->read;
           set_origin (&route, sent, touch);
           /* A delivery that names an earlier event left this one for the next. */
-          if (outbound_at (&route, trace->starts[delivery]) == outbound &&
-              (read == WK_NONE || trace->starts[read] >= touch->range.start))
+          if (outbound_at (&route, wk_row_start (trace, delivery)) == outbound &&
+              (read == WK_NONE || wk_row_start (trace, read) >= touch->range.start))
             return TRUE;
         }
     }

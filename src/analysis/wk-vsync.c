@@ -88,10 +88,14 @@ measure_runs (const WkTime *times, gsize count, gsize shortest, gint32 *periods)
 }
 
 static gint32 *
-measure_periods (const WkTime *times, gsize count)
+measure_periods (const WkTrace *trace, const WkLane *ticks)
 {
+  const gsize count = ticks->end - ticks->first;
+  g_autofree WkTime *times = g_new (WkTime, count);
   gint32 *periods = g_new0 (gint32, count);
 
+  for (gsize i = 0; i < count; i++)
+    times[i] = wk_row_start (trace, ticks->first + i);
   if (!measure_runs (times, count, TRUSTED_TICKS, periods))
     measure_runs (times, count, 2, periods);
 
@@ -141,7 +145,7 @@ wk_vsync_init (WkVsync *vsync, const WkTrace *trace)
 
   *vsync = (WkVsync){ trace, find_counter (trace, "VsyncPeriod"), ticks };
   if (ticks != NULL)
-    vsync->periods = measure_periods (trace->starts + ticks->first, ticks->end - ticks->first);
+    vsync->periods = measure_periods (trace, ticks);
 }
 
 void
@@ -171,7 +175,7 @@ wk_vsync_budget (const WkVsync *vsync, WkTime time)
 
       if (value >= SHORTEST_PERIOD && value <= WK_SEC)
         {
-          if (trace->starts[row] <= time)
+          if (wk_row_start (trace, row) <= time)
             return (WkTime) value;
           fallback = (WkTime) value;
         }
@@ -188,6 +192,6 @@ wk_vsync_delay (const WkVsync *vsync, WkTime time)
 
   if (vsync->ticks == NULL)
     return -1;
-  delay = time - vsync->trace->starts[row_in_force (vsync->trace, vsync->ticks, time)];
+  delay = time - wk_row_start (vsync->trace, row_in_force (vsync->trace, vsync->ticks, time));
   return delay >= 0 && delay <= LONGEST_DELAY ? delay : -1;
 }

@@ -25,12 +25,13 @@ run_at_event (const WkTrace *trace, const WkLane *lane, WkTime time, WkEventId e
     return WK_NONE;
   of_states = trace->tracks[lane->track].type == WK_TRACK_THREAD_STATE;
   row = wk_lane_first_from (trace, lane, time + 1);
-  for (guint i = 0; i < NEARBY_ROWS && row > lane->first && trace->ends[row - 1] >= time; i++)
+  for (guint i = 0; i < NEARBY_ROWS && row > lane->first && wk_row_end (trace, row - 1) >= time;
+       i++)
     {
       const WkRowData *data = &trace->data[--row];
 
       if ((!of_states || data->state == WK_STATE_RUNNING) &&
-          (trace->starts[row] < time || data->event == WK_NONE || data->event <= event))
+          (wk_row_start (trace, row) < time || data->event == WK_NONE || data->event <= event))
         return row;
     }
   return WK_NONE;
@@ -42,7 +43,7 @@ wk_sched_row_state (const WkTrace *trace, WkRow sched)
   const WkRowData *data = &trace->data[sched];
 
   return run_at_event (trace, wk_thread_lane (trace, data->sched.utid, WK_TRACK_THREAD_STATE),
-                       trace->starts[sched], data->event);
+                       wk_row_start (trace, sched), data->event);
 }
 
 WkRow
@@ -54,7 +55,7 @@ wk_state_row_sched (const WkTrace *trace, WkRow running)
   if (data->state != WK_STATE_RUNNING)
     return WK_NONE;
   sched = run_at_event (trace, wk_cpu_lane (trace, (guint) data->thread.cpu, WK_TRACK_CPU_SCHED),
-                        trace->starts[running], data->event);
+                        wk_row_start (trace, running), data->event);
   return sched != WK_NONE && trace->data[sched].sched.utid == wk_row_thread (trace, running)
              ? sched
              : WK_NONE;
@@ -65,7 +66,7 @@ wk_slice_first_run (const WkTrace *trace, WkRow slice)
 {
   return run_at_event (trace,
                        wk_thread_lane (trace, wk_row_thread (trace, slice), WK_TRACK_THREAD_STATE),
-                       trace->starts[slice], trace->data[slice].event);
+                       wk_row_start (trace, slice), trace->data[slice].event);
 }
 
 /* Returns the innermost handler around an event. A hard interrupt may land on a soft one. */
@@ -103,8 +104,8 @@ describe (const WkTrace *trace, const WkLane *lane, WkRow runnable)
   gboolean ran = runnable + 1 < lane->end && data[1].state == WK_STATE_RUNNING;
   WkWakeup wakeup = {
     .event = data->event,
-    .time = has_event ? trace->event_times[data->event] : trace->starts[runnable],
-    .cpu = has_event ? trace->events[data->event].cpu : WK_NO_CPU,
+    .time = has_event ? wk_event_time (trace, data->event) : wk_row_start (trace, runnable),
+    .cpu = has_event ? wk_trace_event (trace, data->event).cpu : WK_NO_CPU,
     .waker = data->thread.waker,
     .wakee = trace->tracks[lane->track].owner,
     .runnable = runnable,
@@ -171,7 +172,7 @@ describe_attempt (const WkTrace *trace, WkRow attempt, WkWakeup *wakeup)
 
   if (lane == NULL)
     return FALSE;
-  first = wk_lane_first_from (trace, lane, trace->starts[attempt]);
+  first = wk_lane_first_from (trace, lane, wk_row_start (trace, attempt));
   for (WkRow row = first; row < lane->end && row - first < NEARBY_ROWS; row++)
     {
       if (trace->data[row].flags & WK_ROW_WOKEN && trace->data[row].event == data->event)
@@ -186,8 +187,9 @@ describe_attempt (const WkTrace *trace, WkRow attempt, WkWakeup *wakeup)
 gboolean
 wk_event_woke (const WkTrace *trace, WkEventId event, WkWakeup *wakeup)
 {
-  const WkLane *lane = wk_thread_lane (trace, trace->events[event].utid, WK_TRACK_THREAD_WAKES);
-  WkTime time = trace->event_times[event];
+  const WkLane *lane =
+      wk_thread_lane (trace, wk_trace_event (trace, event).utid, WK_TRACK_THREAD_WAKES);
+  WkTime time = wk_event_time (trace, event);
   WkRows attempts = wk_lane_rows_in (trace, lane, (WkRange){ time, time + 1 });
 
   for (WkRow row = attempts.first; row < attempts.end && row - attempts.first < MAX_ATTEMPTS; row++)
@@ -218,7 +220,7 @@ was_caused_by (const WkTrace *trace, const WkWakeup *wakeup, WkRow row)
     return wakeup->waker_sched == row;
   if (track->type == WK_TRACK_THREAD_STATE)
     return wakeup->waker_state == row;
-  return wakeup->time > trace->starts[row] || wakeup->event >= trace->data[row].event;
+  return wakeup->time > wk_row_start (trace, row) || wakeup->event >= trace->data[row].event;
 }
 
 guint
@@ -226,7 +228,7 @@ wk_row_woke (const WkTrace *trace, WkRow row, WkWakeup *wakeups, guint capacity)
 {
   WkEventId event = trace->data[row].event;
   WkUtid waker = is_handler (wk_row_track (trace, row)) && event < trace->n_events
-                     ? trace->events[event].utid
+                     ? wk_trace_event (trace, event).utid
                      : wk_row_thread (trace, row);
   const WkLane *lane = wk_thread_lane (trace, waker, WK_TRACK_THREAD_WAKES);
   guint count = 0;
@@ -234,9 +236,10 @@ wk_row_woke (const WkTrace *trace, WkRow row, WkWakeup *wakeups, guint capacity)
 
   if (lane == NULL)
     return 0;
-  first = wk_lane_first_from (trace, lane, trace->starts[row]);
-  for (WkRow attempt = first; attempt < lane->end && attempt - first < MAX_ATTEMPTS &&
-                              trace->starts[attempt] <= trace->ends[row] && count < capacity;
+  first = wk_lane_first_from (trace, lane, wk_row_start (trace, row));
+  for (WkRow attempt = first;
+       attempt < lane->end && attempt - first < MAX_ATTEMPTS &&
+       wk_row_start (trace, attempt) <= wk_row_end (trace, row) && count < capacity;
        attempt++)
     {
       if (describe_attempt (trace, attempt, &wakeups[count]) &&

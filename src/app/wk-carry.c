@@ -83,7 +83,7 @@ carry_row (const WkTrace *from, const WkTrace *to, WkRow row)
 {
   const WkLane *old = wk_row_lane (from, row);
   const WkLane *lane = wk_trace_lane (to, wk_carry_track (from, to, old->track), old->level);
-  WkTime start = from->starts[row];
+  WkTime start = wk_row_start (from, row);
   WkRow found;
 
   if (lane == NULL)
@@ -91,17 +91,17 @@ carry_row (const WkTrace *from, const WkTrace *to, WkRow row)
 
   /* Instants may share a start. */
   found = wk_lane_first_from (to, lane, start) + (row - wk_lane_first_from (from, old, start));
-  return found < lane->end && to->starts[found] == start ? found : WK_NONE;
+  return found < lane->end && wk_row_start (to, found) == start ? found : WK_NONE;
 }
 
 static WkEventId
 carry_event (const WkTrace *from, const WkTrace *to, WkEventId event)
 {
-  WkTime time = from->event_times[event];
+  WkTime time = wk_event_time (from, event);
   WkEventId found =
       wk_trace_first_event_from (to, time) + (event - wk_trace_first_event_from (from, time));
 
-  return found < to->n_events && to->event_times[found] == time ? found : WK_NONE;
+  return found < to->n_events && wk_event_time (to, found) == time ? found : WK_NONE;
 }
 
 static GArray *

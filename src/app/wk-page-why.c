@@ -178,7 +178,7 @@ search_lane (
 
   for (; row >= lane->first && row < lane->end; row = forward ? row + 1 : row - 1)
     {
-      const Position here = { trace->starts[row], row };
+      const Position here = { wk_row_start (trace, row), row };
 
       if (best->row != WK_NONE && lies_beyond (here, *best, direction))
         return;

@@ -284,9 +284,9 @@ wk_session_get_selected_range (WkSession *self, WkRange *range)
   const WkSelection *selection = &self->here.selection;
 
   if (selection->kind == WK_SELECTION_ROW)
-    *range = (WkRange){ self->trace->starts[selection->id], self->trace->ends[selection->id] };
+    *range = wk_row_range (self->trace, selection->id);
   else if (selection->kind == WK_SELECTION_EVENT)
-    range->start = range->end = self->trace->event_times[selection->id];
+    range->start = range->end = wk_event_time (self->trace, selection->id);
   else if (selection->kind == WK_SELECTION_REGION)
     *range = selection->range;
   else

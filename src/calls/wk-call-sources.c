@@ -296,7 +296,7 @@ has_dump_on (const WkCallSource *source,
              const WkTrack *track,
              gboolean at_start)
 {
-  const WkTime time = trace->starts[trace->lanes[track->first_lane].first];
+  const WkTime time = wk_row_start (trace, trace->lanes[track->first_lane].first);
 
   for (guint i = 0; i < source->n_dumps; i++)
     if (source->dumps[i].upid == track->owner && (!at_start || source->dumps[i].time == time))

@@ -79,8 +79,9 @@ begin_call (Walk *walk, const Level *caller, Level *level)
 {
   const WkRow row = level->rows.first++;
   const WkRowData *data = &walk->trace->data[row];
-  const WkTime start = CLAMP (walk->trace->starts[row], caller->span.start, caller->span.end);
-  const WkTime end = CLAMP (walk->trace->ends[row], start, caller->span.end);
+  const WkTime start =
+      CLAMP (wk_row_start (walk->trace, row), caller->span.start, caller->span.end);
+  const WkTime end = CLAMP (wk_row_end (walk->trace, row), start, caller->span.end);
 
   level->row = row;
   level->span = (WkRange){ start, end };
@@ -168,7 +169,8 @@ walk_pile (Walk *walk, const WkLane *lanes, guint count, GError **error)
     return TRUE;
   /* A call's own thread time depends on all its callees, in the range or not. */
   if (walk->in_thread_time)
-    reach = (WkRange){ trace->starts[outermost.first], trace->ends[outermost.end - 1] + 1 };
+    reach = (WkRange){ wk_row_start (trace, outermost.first),
+                       wk_row_end (trace, outermost.end - 1) + 1 };
 
   /* A level above the first lane stands for the thread, and one below the last has no rows. */
   top = (Level *) g_array_set_size (walk->levels, count + 2)->data;
@@ -258,7 +260,7 @@ step_in_lane (Step *step, const WkLane *lane)
 
   for (; row >= rows.first && row < rows.end; row += stride)
     {
-      const Position here = { trace->starts[row], row };
+      const Position here = { wk_row_start (trace, row), row };
 
       if (is_before (here, step->best) != step->forwards ||
           wk_calls_cancelled (row, step->cancellable, NULL))
@@ -298,7 +300,7 @@ wk_step_to_call (const WkCalls *calls,
   if (step.best.row < 0 || g_cancellable_is_cancelled (cancellable))
     return FALSE;
   row = step.best.row;
-  *place = (WkCallPlace){ { trace->starts[row], trace->ends[row] },
+  *place = (WkCallPlace){ { wk_row_start (trace, row), wk_row_end (trace, row) },
                           row,
                           row,
                           trace->data[row].event,

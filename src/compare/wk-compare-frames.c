@@ -84,8 +84,8 @@ list_frames (WkScan *scan, WkSide side, GArray *apps, WkIdMap *places)
         {
           const Frame frame = { wk_row_duration (trace, row), row };
 
-          if (!(trace->data[row].flags & WK_ROW_DRAWN) || trace->starts[row] < range.start ||
-              trace->starts[row] >= range.end)
+          if (!(trace->data[row].flags & WK_ROW_DRAWN) || wk_row_start (trace, row) < range.start ||
+              wk_row_start (trace, row) >= range.end)
             continue;
           if (frame.duration < 0)
             app->n_unfinished[side]++;
@@ -108,8 +108,8 @@ static int
 compare_starts (gconstpointer a, gconstpointer b, gpointer user_data)
 {
   const WkTrace *trace = user_data;
-  const WkTime first = trace->starts[((const Frame *) a)->row];
-  const WkTime second = trace->starts[((const Frame *) b)->row];
+  const WkTime first = wk_row_start (trace, ((const Frame *) a)->row);
+  const WkTime second = wk_row_start (trace, ((const Frame *) b)->row);
 
   return (first > second) - (first < second);
 }

@@ -38,8 +38,8 @@ take_children (const Reader *reader, WkRow row, WkRows *children)
   for (; children->first < children->end && trace->data[children->first].slice.parent <= row;
        children->first++)
     if (trace->data[children->first].slice.parent == row)
-      time += wk_range_overlap (reader->range, trace->starts[children->first],
-                                MIN (trace->ends[children->first], trace->ends[row]));
+      time += wk_range_overlap (reader->range, wk_row_start (trace, children->first),
+                                MIN (wk_row_end (trace, children->first), wk_row_end (trace, row)));
   return time;
 }
 
@@ -63,10 +63,11 @@ read_slices (Reader *reader, const WkOwner *owner, const WkLane *lane)
   for (WkRow row = rows.first; row < rows.end && !must_stop (reader, rows, row); row++)
     {
       const WkStemId name = wk_stem_cache_get (&reader->names, trace->data[row].slice.name);
-      const WkTime length = wk_range_overlap (reader->range, trace->starts[row], trace->ends[row]);
+      const WkTime length =
+          wk_range_overlap (reader->range, wk_row_start (trace, row), wk_row_end (trace, row));
       WkEntry *entry = wk_scan_entry (reader->scan, owner, name, WK_TEST_OCCURRENCES);
       WkTally *tally = &entry->sides[reader->side];
-      const guint part = part_at (reader, trace->starts[row]);
+      const guint part = part_at (reader, wk_row_start (trace, row));
 
       entry->pace = pace;
       pace->parts[reader->side][part] += trace->data[row].slice.parent == WK_NONE;
@@ -121,8 +122,8 @@ static void
 add_span (const Reader *reader, WkEntry *entry, WkRow row)
 {
   WkTally *tally = &entry->sides[reader->side];
-  WkTime start = MAX (reader->trace->starts[row], reader->range.start);
-  const WkTime end = MIN (reader->trace->ends[row], reader->range.end);
+  WkTime start = MAX (wk_row_start (reader->trace, row), reader->range.start);
+  const WkTime end = MIN (wk_row_end (reader->trace, row), reader->range.end);
 
   if (reader->trace->data[row].flags & WK_ROW_UNFINISHED)
     {

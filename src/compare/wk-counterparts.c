@@ -21,7 +21,7 @@ wk_find_first_frame (const WkCompareRequest *request, WkSide side)
           !wk_compare_includes (request, side, upid))
         continue;
       row = wk_lane_first_from (trace, lane, range.start);
-      if (row < lane->end && trace->starts[row] < range.end)
+      if (row < lane->end && wk_row_start (trace, row) < range.end)
         {
           best = row;
           best_rank = rank;
@@ -108,7 +108,7 @@ wk_find_counterpart (const WkCompareRequest *request,
   own = list_rows (&wanted, side);
   others = list_rows (&wanted, !side);
   while (place < own->len && g_array_index (own, WkRow, place) != row &&
-         trace->starts[g_array_index (own, WkRow, place)] <= trace->starts[row])
+         wk_row_start (trace, g_array_index (own, WkRow, place)) <= wk_row_start (trace, row))
     place++;
   return others->len > 0 ? g_array_index (others, WkRow, MIN (place, others->len - 1)) : WK_NONE;
 }

@@ -102,8 +102,8 @@ put_row (const WkLane *lane, WkRow row, gpointer user_data)
     return;
   cells[TS] = WK_INTEGER_CELL (span.start);
   cells[DUR] = WK_INTEGER_CELL (wk_row_duration (trace, row) < 0 ? -1 : span.end - span.start);
-  cells[CLIPPED] =
-      WK_INTEGER_CELL (span.start != trace->starts[row] || span.end != trace->ends[row]);
+  cells[CLIPPED] = WK_INTEGER_CELL (span.start != wk_row_start (trace, row) ||
+                                    span.end != wk_row_end (trace, row));
   cells[TYPE] = WK_TEXT_CELL (info->id);
   cells[TRACK] = wk_sql_track_name_cell (trace, track);
   if (info->scope == WK_SCOPE_CPU)

@@ -115,7 +115,7 @@ wk_export_job_rows (const WkExportJob *job, const WkLane *lane)
   WkRows rows = { wk_lane_first_from (job->trace, lane, job->range.start),
                   wk_lane_first_from (job->trace, lane, job->range.end) };
 
-  if (rows.first > lane->first && job->trace->ends[rows.first - 1] >= job->range.start)
+  if (rows.first > lane->first && wk_row_end (job->trace, rows.first - 1) >= job->range.start)
     rows.first--;
   return rows;
 }
@@ -123,7 +123,7 @@ wk_export_job_rows (const WkExportJob *job, const WkLane *lane)
 gboolean
 wk_export_job_clip (const WkExportJob *job, WkRow row, WkRowKind kind, WkRange *span)
 {
-  *span = (WkRange){ job->trace->starts[row], job->trace->ends[row] };
+  *span = wk_row_range (job->trace, row);
   if (kind == WK_ROW_FRAME)
     return span->start >= job->range.start;
   *span = (WkRange){ MAX (span->start, job->range.start), MIN (span->end, job->range.end) };
@@ -184,7 +184,7 @@ wk_export_job_walk (WkExportJob *job,
       left[i] = choose (&trace->lanes[i], user_data);
       total += left[i].end - left[i].first;
       if (left[i].first < left[i].end)
-        wk_merge_heap_add (&heap, trace->starts[left[i].first], i);
+        wk_merge_heap_add (&heap, wk_row_start (trace, left[i].first), i);
     }
   for (guint64 done = 0; heap.count > 0 && wk_export_job_step (job, done, total); done++)
     {
@@ -192,7 +192,7 @@ wk_export_job_walk (WkExportJob *job,
 
       visit (&trace->lanes[heads[0].stream], rows->first++, user_data);
       if (rows->first < rows->end)
-        wk_merge_heap_advance (&heap, trace->starts[rows->first]);
+        wk_merge_heap_advance (&heap, wk_row_start (trace, rows->first));
       else
         wk_merge_heap_drop (&heap);
     }

@@ -102,7 +102,7 @@ void wk_export_job_walk (WkExportJob *job,
 static inline gboolean
 wk_event_is_kernel (const WkTrace *trace, WkEventId event)
 {
-  return event != WK_NONE && trace->event_types[trace->events[event].type].is_kernel;
+  return event != WK_NONE && trace->event_types[wk_trace_event (trace, event).type].is_kernel;
 }
 
 /* The process that a track belongs to, or WK_NONE. */

@@ -45,8 +45,8 @@ has_row (WkRow row, gconstpointer user_data)
 {
   const Json *json = user_data;
 
-  return json->trace->starts[row] < json->job->range.end &&
-         json->trace->ends[row] >= json->job->range.start &&
+  return wk_row_start (json->trace, row) < json->job->range.end &&
+         wk_row_end (json->trace, row) >= json->job->range.start &&
          has_track (json, wk_row_lane (json->trace, row)->track);
 }
 
@@ -185,8 +185,8 @@ put_thread_slice (Json *json, const WkTrack *track, WkRow row)
 {
   const WkTrace *trace = json->trace;
   const WkSliceExtra *extra = wk_row_extra (trace, row);
-  const WkTime start = wk_export_job_time (json->job, trace->starts[row]);
-  const WkTime duration = wk_export_job_time (json->job, trace->ends[row]) - start;
+  const WkTime start = wk_export_job_time (json->job, wk_row_start (trace, row));
+  const WkTime duration = wk_export_job_time (json->job, wk_row_end (trace, row)) - start;
   const gboolean is_open = trace->data[row].flags & WK_ROW_UNFINISHED;
 
   begin_event_on (json, is_open ? 'B' : 'X', track, start);
@@ -201,9 +201,9 @@ put_thread_slice (Json *json, const WkTrack *track, WkRow row)
 static void
 begin_async (Json *json, char phase, const WkTrack *track, WkRow row, WkRow root)
 {
-  const WkTime *times = phase == 'e' ? json->trace->ends : json->trace->starts;
+  const WkTime time = (phase == 'e' ? wk_row_end : wk_row_start) (json->trace, row);
 
-  begin_event_on (json, phase, track, wk_export_job_time (json->job, times[row]));
+  begin_event_on (json, phase, track, wk_export_job_time (json->job, time));
   g_string_append_printf (json->out, ",\"id2\":{\"local\":\"0x%x\"}", root);
   append_name (json, track, row, root);
 }
@@ -288,7 +288,7 @@ put_value (Json *json, WkTrackId id, WkRow row)
   if (json->counters[id] == NULL)
     json->counters[id] = describe_counter (json, id);
   begin_event_on (json, 'C', &json->trace->tracks[id],
-                  wk_export_job_time (json->job, json->trace->starts[row]));
+                  wk_export_job_time (json->job, wk_row_start (json->trace, row)));
   wk_append_json_cell (g_string_append (json->out, json->counters[id]),
                        data->flags & WK_ROW_REAL ? &WK_REAL_CELL (data->counter.real)
                                                  : &WK_INTEGER_CELL (data->counter.integer));

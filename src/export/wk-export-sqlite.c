@@ -117,7 +117,7 @@ list_from_slices (const WkExportJob *job, const WkSqlTable *table, GArray *runs)
       for (WkRow row = rows.first; row < rows.end; row++)
         if (table != &wk_sql_args_table)
           add_from_slice (job, table, row, runs);
-        else if (trace->starts[row] >= job->range.start)
+        else if (wk_row_start (trace, row) >= job->range.start)
           break;
         else if (trace->data[row].event < job->first_event)
           wk_sql_add_run (runs, trace->data[row].event, trace->data[row].event + 1);
@@ -162,7 +162,7 @@ list_runs (const WkExportJob *job, const WkSqlTable *table)
 
       run->end = first_from (job->trace, ts, *run, job->range.end);
       run->first = first - (is_of_rows (table) && first > run->first &&
-                            job->trace->ends[first - 1] > job->range.start);
+                            wk_row_end (job->trace, first - 1) > job->range.start);
     }
   return runs;
 }
@@ -180,7 +180,7 @@ is_asked_for (const Database *database, WkSqlRow *row)
     return wk_export_job_has_track (job, wk_sql_track (row));
   if (table->row_per_field)
     {
-      const WkUtid utid = job->trace->events[row->id].utid;
+      const WkUtid utid = wk_trace_event (job->trace, row->id).utid;
 
       return utid == WK_NONE || wk_export_job_has_process (job, job->trace->threads[utid].upid);
     }

@@ -6,7 +6,7 @@
 static WkTime
 start_of (const WkJsonFlows *flows, WkRow row)
 {
-  return wk_export_job_time (flows->job, flows->job->trace->starts[row]);
+  return wk_export_job_time (flows->job, wk_row_start (flows->job->trace, row));
 }
 
 static gboolean
@@ -56,7 +56,7 @@ find_own_time (const WkJsonFlows *flows, WkRow row, WkTime *time)
   const WkTrace *trace = job->trace;
   const WkLane *lane = wk_row_lane (trace, row);
   const WkLane *below = wk_trace_lane (trace, lane->track, lane->level + 1);
-  const WkTime end = wk_export_job_time (job, trace->ends[row]);
+  const WkTime end = wk_export_job_time (job, wk_row_end (trace, row));
 
   if (trace->tracks[lane->track].type != WK_TRACK_THREAD_SLICES)
     return FALSE;
@@ -67,9 +67,9 @@ find_own_time (const WkJsonFlows *flows, WkRow row, WkTime *time)
           wk_lane_row_at (trace, below, CLAMP (*time, job->range.start - 1, job->range.end - 1));
 
       if (child == WK_NONE || trace->data[child].slice.parent != row ||
-          wk_export_job_time (job, trace->ends[child]) <= *time)
+          wk_export_job_time (job, wk_row_end (trace, child)) <= *time)
         return TRUE;
-      *time = wk_export_job_time (job, trace->ends[child]);
+      *time = wk_export_job_time (job, wk_row_end (trace, child));
     }
   return FALSE;
 }

@@ -28,7 +28,7 @@ compare_cues (gconstpointer a, gconstpointer b)
 static void
 add_event (const WkTrace *trace, GArray *cues, WkEventId event, WkRow row)
 {
-  g_array_append_vals (cues, &((Cue){ trace->event_times[event], event, row }), 1);
+  g_array_append_vals (cues, &((Cue){ wk_event_time (trace, event), event, row }), 1);
 }
 
 /* ---- Binder ---- */
@@ -41,13 +41,13 @@ add_binder_end (WkKernelText *text, GArray *cues, WkRow row, gboolean is_reply)
   const WkUtid utid = wk_row_thread (trace, row);
   WkKernelHead head;
 
-  for (WkEventId event =
-           MAX (wk_trace_first_event_from (trace, trace->ends[row]), trace->data[row].event + 1);
-       event < trace->n_events && trace->event_times[event] == trace->ends[row]; event++)
+  for (WkEventId event = MAX (wk_trace_first_event_from (trace, wk_row_end (trace, row)),
+                              trace->data[row].event + 1);
+       event < trace->n_events && wk_event_time (trace, event) == wk_row_end (trace, row); event++)
     {
       const char *name = wk_event_name (trace, event);
 
-      if (trace->events[event].utid != utid || !g_str_has_prefix (name, "binder_") ||
+      if (wk_trace_event (trace, event).utid != utid || !g_str_has_prefix (name, "binder_") ||
           !wk_kernel_read (text, event, &head))
         continue;
       if (is_reply ? g_str_equal (name, "binder_transaction") &&
@@ -77,10 +77,10 @@ add_transaction (WkKernelText *text, GArray *cues, WkRow row, WkRange side)
 
       if (part == WK_NONE)
         continue;
-      if (trace->starts[part] >= side.start && trace->starts[part] < side.end)
+      if (wk_row_start (trace, part) >= side.start && wk_row_start (trace, part) < side.end)
         add_event (trace, cues, trace->data[part].event, WK_NONE);
       if (!call.is_one_way && !(trace->data[part].flags & WK_ROW_UNFINISHED) &&
-          trace->ends[part] >= side.start && trace->ends[part] < side.end)
+          wk_row_end (trace, part) >= side.start && wk_row_end (trace, part) < side.end)
         add_binder_end (text, cues, part, is_reply);
     }
 }
@@ -178,13 +178,14 @@ put_edge (WkKernelText *text, WkRange side, gboolean is_end)
       if (type == WK_TRACK_THREAD_BINDER)
         for (WkRow row = rows.first; row < rows.end; row++)
           add_transaction (text, cues, row, side);
-      else if (!is_end && trace->starts[rows.first] < side.end &&
+      else if (!is_end && wk_row_start (trace, rows.first) < side.end &&
                wk_event_is_kernel (trace, trace->data[rows.first].event))
         add_event (trace, cues, trace->data[rows.first].event, rows.first);
       else if (is_end && wk_track_info (type)->rows == WK_ROW_SLICE &&
-               trace->ends[rows.end - 1] >= side.start &&
+               wk_row_end (trace, rows.end - 1) >= side.start &&
                !(trace->data[rows.end - 1].flags & WK_ROW_UNFINISHED))
-        g_array_append_vals (cues, &((Cue){ trace->ends[rows.end - 1], WK_NONE, rows.end - 1 }), 1);
+        g_array_append_vals (
+            cues, &((Cue){ wk_row_end (trace, rows.end - 1), WK_NONE, rows.end - 1 }), 1);
     }
   put_cues (text, cues);
 }

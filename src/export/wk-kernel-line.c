@@ -10,7 +10,7 @@
 const char *
 wk_event_name (const WkTrace *trace, WkEventId event)
 {
-  return wk_trace_string (trace, trace->event_types[trace->events[event].type].name);
+  return wk_trace_string (trace, trace->event_types[wk_trace_event (trace, event).type].name);
 }
 
 static const char *
@@ -153,7 +153,7 @@ name_syscall (WkKernelText *text, WkEventId event, WkKernelHead *head)
 
   if (lane == NULL)
     return;
-  for (WkRow row = wk_lane_first_from (trace, lane, trace->event_times[event]);
+  for (WkRow row = wk_lane_first_from (trace, lane, wk_event_time (trace, event));
        row < lane->end && trace->data[row].event <= event; row++)
     text->syscalls[head->utid] = trace->data[row].slice.name;
   if (!g_str_has_prefix (wk_trace_string (trace, text->syscalls[head->utid]), "sys_"))
@@ -182,9 +182,9 @@ wk_kernel_read (WkKernelText *text, WkEventId event, WkKernelHead *head)
   const char *original = wk_event_reader_line (job->reader, event, wk_export_job_error (job));
   WkLine line;
 
-  *head = (WkKernelHead){ wk_export_job_time (job, trace->event_times[event]),
-                          trace->events[event].utid, trace->events[event].cpu, text->flags,
-                          wk_event_name (trace, event) };
+  *head = (WkKernelHead){ wk_export_job_time (job, wk_event_time (trace, event)),
+                          wk_trace_event (trace, event).utid, wk_trace_event (trace, event).cpu,
+                          text->flags, wk_event_name (trace, event) };
   text->flags[0] = '\0';
   if (original != NULL && wk_line_parse (wk_span_of (original), &line))
     {

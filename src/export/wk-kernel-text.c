@@ -86,7 +86,7 @@ comes_from_lines (const WkExportJob *job, const WkTrack *track, const guint8 *re
           const WkEventId event = trace->data[row].event;
 
           if (!wk_event_is_kernel (trace, event) ||
-              !(is_marked || readable_types[trace->events[event].type]))
+              !(is_marked || readable_types[wk_trace_event (trace, event).type]))
             return FALSE;
         }
     }
@@ -317,7 +317,7 @@ put_events (WkKernelText *text)
     {
       const WkEventId event = job->first_event + i;
 
-      while (gap < trace->n_gaps && trace->gaps[gap].range.start < trace->event_times[event])
+      while (gap < trace->n_gaps && trace->gaps[gap].range.start < wk_event_time (trace, event))
         put_gap (text, &trace->gaps[gap++]);
       if (!wk_event_is_kernel (trace, event))
         job->result.left_out[WK_LEFT_OUT_EVENTS] += !text->is_quoted;
@@ -342,11 +342,12 @@ put_polled_frequencies (WkKernelText *text)
 
       for (WkRow row = rows.first; row < rows.end; row++)
         if (!wk_event_is_kernel (trace, trace->data[row].event))
-          wk_kernel_printf (text,
-                            &(WkKernelHead){ wk_export_job_time (text->job, trace->starts[row]),
-                                             WK_UTID_IDLE, cpu, "", "cpu_frequency" },
-                            "state=%" G_GINT64_FORMAT " cpu_id=%u",
-                            (gint64) wk_row_value (&trace->data[row]), cpu);
+          wk_kernel_printf (
+              text,
+              &(WkKernelHead){ wk_export_job_time (text->job, wk_row_start (trace, row)),
+                               WK_UTID_IDLE, cpu, "", "cpu_frequency" },
+              "state=%" G_GINT64_FORMAT " cpu_id=%u", (gint64) wk_row_value (&trace->data[row]),
+              cpu);
     }
 }
 

@@ -128,7 +128,7 @@ wk_event_reader_bytes (WkEventReader *reader, guint64 place, gsize *size, GError
 static guint
 origin_of (const WkEventReader *reader, WkEventId event)
 {
-  return reader->trace->event_types[reader->trace->events[event].type].is_kernel != 0;
+  return reader->trace->event_types[wk_trace_event (reader->trace, event).type].is_kernel != 0;
 }
 
 static const char *

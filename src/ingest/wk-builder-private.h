@@ -117,9 +117,7 @@ struct WkBuilder
   WkTime latest;    /* of the records that were added */
   gboolean saw_disorder;
 
-  WkFileWriter *event_times;
-  WkFileWriter *events;
-  WkFileWriter *event_places;
+  WkEventColumns events;
   guint64 n_events;
   WkEventId event; /* the one being interpreted */
   WkTime event_floor;

@@ -61,13 +61,6 @@ static WkRecordHandler *const handlers[WK_N_RECORD_KINDS] = {
   [WK_RECORD_OFF_CPU] = wk_handle_off_cpu,
 };
 
-static WkFileWriter *
-fresh_table (WkTraceWriter *writer, WkTable table)
-{
-  wk_trace_writer_replace (writer, table, NULL, 0);
-  return wk_trace_writer_table (writer, table);
-}
-
 WkBuilder *
 wk_builder_new (WkTraceWriter *writer, WkStringPool *strings, WkBuilderMode mode, GError **error)
 {
@@ -76,9 +69,7 @@ wk_builder_new (WkTraceWriter *writer, WkStringPool *strings, WkBuilderMode mode
 
   builder->writer = writer;
   builder->strings = strings;
-  builder->event_times = fresh_table (writer, WK_TABLE_EVENT_TIMES);
-  builder->events = fresh_table (writer, WK_TABLE_EVENTS);
-  builder->event_places = fresh_table (writer, WK_TABLE_EVENT_PLACES);
+  builder->events = wk_trace_writer_begin_events (writer);
   builder->event_types = g_array_new (FALSE, FALSE, sizeof (WkEventType));
   builder->gaps = g_array_new (FALSE, FALSE, sizeof (WkGap));
   builder->counters = g_array_new (FALSE, FALSE, sizeof (WkCounter));
@@ -87,7 +78,7 @@ wk_builder_new (WkTraceWriter *writer, WkStringPool *strings, WkBuilderMode mode
   wk_tasks_init (builder);
   wk_binder_init (builder);
   wk_declarations_init (builder);
-  fresh_table (writer, WK_TABLE_TIMELINE_FRAMES);
+  wk_trace_writer_replace (writer, WK_TABLE_TIMELINE_FRAMES, NULL, 0);
   builder->samples = wk_samples_new (writer);
   builder->log_lane = WK_NONE;
   builder->latest = builder->event_floor = G_MININT64;
@@ -215,11 +206,10 @@ build (WkBuilder *builder, const WkRecord *record)
     }
 
   task = wk_task_of_record (builder, record);
-  WK_FILE_WRITER_PUT (builder->event_times, WkTime, MAX (record->time, builder->event_floor));
-  WK_FILE_WRITER_PUT (builder->event_places, guint64, record->place);
-  WK_FILE_WRITER_PUT (builder->events, WkEvent,
-                      (WkEvent){ task != NULL ? task->utid : WK_NONE,
-                                 count_event_type (builder, record), record->cpu });
+  wk_event_columns_add (builder->events, MAX (record->time, builder->event_floor),
+                        (WkEvent){ task != NULL ? task->utid : WK_NONE,
+                                   count_event_type (builder, record), record->cpu },
+                        record->place);
   if (handlers[record->kind] != NULL)
     handlers[record->kind](builder, record, task);
 }

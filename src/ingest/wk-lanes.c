@@ -51,7 +51,7 @@ wk_lanes_new (WkTraceWriter *writer, GError **error)
 
   lanes->writer = writer;
   lanes->first_track = count_written (lanes, WK_TABLE_TRACKS, sizeof (WkTrack));
-  lanes->first_row = count_written (lanes, WK_TABLE_STARTS, sizeof (WkTime));
+  lanes->first_row = wk_trace_writer_count_rows (lanes->writer);
   lanes->tracks = g_array_new (FALSE, FALSE, sizeof (Track));
   lanes->lanes = g_array_new (FALSE, FALSE, sizeof (Lane));
   for (WkRowPart part = 0; part < WK_N_PARTS; part++)
@@ -233,7 +233,7 @@ wk_lanes_write (
     WkLanes *lanes, WkTrackFunc func, gpointer user_data, GCancellable *cancellable, GError **error)
 {
   Track *tracks = (Track *) lanes->tracks->data;
-  WkRow next_row = count_written (lanes, WK_TABLE_STARTS, sizeof (WkTime));
+  WkRow next_row = wk_trace_writer_count_rows (lanes->writer);
 
   for (WkRowPart part = 0; part < WK_N_PARTS; part++)
     if (!wk_row_spill_finish (&lanes->spills[part], error))

@@ -160,11 +160,11 @@ count_values (const WkTrace *trace, WkEventFacet facet)
 
 /* An event with no CPU or no thread has a value past count_values (). */
 static inline guint32
-value_of (const WkEvent *event, WkEventFacet facet)
+value_of (WkEvent event, WkEventFacet facet)
 {
   if (facet == WK_FACET_THREAD)
-    return event->utid;
-  return facet == WK_FACET_NAME ? event->type : event->cpu;
+    return event.utid;
+  return facet == WK_FACET_NAME ? event.type : event.cpu;
 }
 
 static inline guint32
@@ -176,7 +176,7 @@ value_of_log_line (const WkTrace *trace, const WkRowData *line, WkEventFacet fac
     return CLAMP (line->priority, WK_LOG_VERBOSE, WK_LOG_FATAL);
   if (facet == WK_FACET_TAG)
     return line->log.tag;
-  utid = trace->events[line->event].utid;
+  utid = wk_trace_event (trace, line->event).utid;
   return utid < trace->n_threads ? trace->threads[utid].upid : WK_NONE;
 }
 
@@ -199,7 +199,7 @@ wk_event_facet_count (const WkTrace *trace, WkEventFacet facet)
   for (guint32 i = items.first; i < items.end; i++)
     {
       guint32 value = facet >= WK_N_EVENT_FACETS ? value_of_log_line (trace, &trace->data[i], facet)
-                                                 : value_of (&trace->events[i], facet);
+                                                 : value_of (wk_trace_event (trace, i), facet);
 
       if (value < n_values)
         counts[value]++;
@@ -286,14 +286,13 @@ typedef struct
 static guint64
 match_facet (const WkEventFilter *filter, WkEventFacet facet, WkEventId first, guint count)
 {
-  const WkEvent *events = &filter->trace->events[first];
   const guint8 *allowed = filter->allowed[facet];
   guint32 n_values = count_values (filter->trace, facet);
   guint64 bits = 0;
 
   for (guint i = 0; i < count; i++)
     {
-      guint32 value = value_of (&events[i], facet);
+      guint32 value = value_of (wk_trace_event (filter->trace, first + i), facet);
 
       bits |= (guint64) (value < n_values ? allowed[value] : 0) << i;
     }
@@ -308,7 +307,7 @@ match_line (Scan *scan, WkEventId event, const char *line)
   if (wk_matcher_gave_up (scan->matcher))
     g_set_error (&scan->error, WK_ERROR, WK_ERROR_LIMIT,
                  _("The regular expression takes too many steps on the event at %s"),
-                    wk_time_ftrace (scan->filter->trace->event_times[event]).text);
+                    wk_time_ftrace (wk_event_time (scan->filter->trace, event)).text);
   return is_found;
 }
 

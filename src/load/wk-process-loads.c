@@ -65,17 +65,17 @@ list_changes (const Loading *loading, Cursor *cursor, WkTime horizon, WkRadixKey
   gboolean inside = cursor->inside;
   WkRow row = cursor->row;
 
-  for (; row < stop && trace->starts[row] <= horizon; row++, inside = FALSE)
+  for (; row < stop && wk_row_start (trace, row) <= horizon; row++, inside = FALSE)
     {
       const guint64 upid = loading->upids[trace->data[row].sched.utid];
       const gboolean counts = upid != WK_UPID_IDLE;
 
-      *change = (WkRadixKey){ trace->starts[row], upid * 2 + 1 };
+      *change = (WkRadixKey){ wk_row_start (trace, row), upid * 2 + 1 };
       change += counts & !inside;
-      inside = trace->ends[row] > horizon;
+      inside = wk_row_end (trace, row) > horizon;
       if (inside)
         break;
-      *change = (WkRadixKey){ trace->ends[row], upid * 2 };
+      *change = (WkRadixKey){ wk_row_end (trace, row), upid * 2 };
       change += counts;
     }
   cursor->row = row;
@@ -91,7 +91,7 @@ find_horizon (const Loading *loading, const Cursor *cursors)
 
   for (const Cursor *cursor = cursors; cursor < cursors + loading->trace->n_cpus; cursor++)
     if (cursor->end - cursor->row > loading->step)
-      horizon = MIN (horizon, loading->trace->ends[cursor->row + loading->step - 1]);
+      horizon = MIN (horizon, wk_row_end (loading->trace, cursor->row + loading->step - 1));
   return horizon;
 }
 

@@ -139,8 +139,8 @@ write_row (JsonObject *object, const WkTrace *trace, WkRow row)
   json_object_set_object_member (
       object, "on", write_name (names, name_of (trace, WK_SELECTION_ROW, lane->track)));
   json_object_set_int_member (object, "level", lane->level);
-  json_object_set_int_member (object, "start", trace->starts[row]);
-  write_nth (object, row - wk_lane_first_from (trace, lane, trace->starts[row]));
+  json_object_set_int_member (object, "start", wk_row_start (trace, row));
+  write_nth (object, row - wk_lane_first_from (trace, lane, wk_row_start (trace, row)));
 }
 
 static void
@@ -185,8 +185,8 @@ wk_selection_to_json (const WkTrace *trace, const WkSelection *selection)
     write_region (object, trace, selection);
   else if (selection->kind == WK_SELECTION_EVENT)
     {
-      json_object_set_int_member (object, "start", trace->event_times[id]);
-      write_nth (object, id - wk_trace_first_event_from (trace, trace->event_times[id]));
+      json_object_set_int_member (object, "start", wk_event_time (trace, id));
+      write_nth (object, id - wk_trace_first_event_from (trace, wk_event_time (trace, id)));
     }
   else
     {
@@ -222,7 +222,7 @@ read_row (const WkTrace *trace, WkTrackId track, JsonObject *object)
                         ? read_nth (object, wk_lane_first_from (trace, lane, start), lane->end)
                         : WK_NONE;
 
-  return row != WK_NONE && trace->starts[row] == start ? row : WK_NONE;
+  return row != WK_NONE && wk_row_start (trace, row) == start ? row : WK_NONE;
 }
 
 static WkEventId
@@ -232,7 +232,7 @@ read_event (const WkTrace *trace, JsonObject *object)
   const WkEventId event =
       read_nth (object, wk_trace_first_event_from (trace, time), trace->n_events);
 
-  return event != WK_NONE && trace->event_times[event] == time ? event : WK_NONE;
+  return event != WK_NONE && wk_event_time (trace, event) == time ? event : WK_NONE;
 }
 
 static int

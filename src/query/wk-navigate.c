@@ -39,8 +39,8 @@ wk_row_first_child (const WkTrace *trace, WkRow row)
 
   if (lane == NULL || wk_row_kind (trace, row) != WK_ROW_SLICE)
     return WK_NONE;
-  for (WkRow child = wk_lane_first_from (trace, lane, trace->starts[row]);
-       child < lane->end && trace->starts[child] <= trace->ends[row]; child++)
+  for (WkRow child = wk_lane_first_from (trace, lane, wk_row_start (trace, row));
+       child < lane->end && wk_row_start (trace, child) <= wk_row_end (trace, row); child++)
     if (trace->data[child].slice.parent == row)
       return child;
   return WK_NONE;
@@ -66,10 +66,10 @@ wk_selection_get_range (const WkTrace *trace, const WkSelection *selection, WkRa
   switch (selection->kind)
     {
     case WK_SELECTION_ROW:
-      *range = (WkRange){ trace->starts[selection->id], trace->ends[selection->id] };
+      *range = wk_row_range (trace, selection->id);
       return TRUE;
     case WK_SELECTION_EVENT:
-      range->start = range->end = trace->event_times[selection->id];
+      range->start = range->end = wk_event_time (trace, selection->id);
       return TRUE;
     case WK_SELECTION_THREAD:
     case WK_SELECTION_PROCESS:
@@ -91,7 +91,7 @@ wk_selection_get_thread (const WkTrace *trace, const WkSelection *selection)
     case WK_SELECTION_ROW:
       return wk_row_thread (trace, selection->id);
     case WK_SELECTION_EVENT:
-      return trace->events[selection->id].utid;
+      return wk_trace_event (trace, selection->id).utid;
     case WK_SELECTION_THREAD:
       return selection->id;
     case WK_SELECTION_PROCESS:
@@ -126,7 +126,8 @@ wk_selection_get_track (const WkTrace *trace, const WkSelection *selection)
 
   track = first_track_of_thread (trace, wk_selection_get_thread (trace, selection));
   if (track == WK_NONE && selection->kind == WK_SELECTION_EVENT)
-    return wk_trace_cpu_track (trace, trace->events[selection->id].cpu, WK_TRACK_CPU_SCHED);
+    return wk_trace_cpu_track (trace, wk_trace_event (trace, selection->id).cpu,
+                               WK_TRACK_CPU_SCHED);
   return track;
 }
 

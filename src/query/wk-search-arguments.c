@@ -74,7 +74,7 @@ has_arguments (const WkTrace *trace, WkTrackType type, WkEventId event)
 {
   return event < trace->n_events &&
          !((type == WK_TRACK_THREAD_SLICES || type == WK_TRACK_PROCESS_ASYNC) &&
-           trace->event_types[trace->events[event].type].is_kernel);
+           trace->event_types[wk_trace_event (trace, event).type].is_kernel);
 }
 
 const WkField *
@@ -101,14 +101,14 @@ next_marked (const Scan *scan, WkEventId event)
 static gboolean
 jumps_about (const Scan *scan)
 {
-  const guint64 *places = scan->search->trace->event_places;
+  const WkTrace *trace = scan->search->trace;
   guint64 block = 0;
   guint32 n_jumps = 0;
 
   for (WkEventId event = 0; (event = next_marked (scan, event)) != WK_NONE; event++)
     {
-      n_jumps += places[event] / WK_BLOCK_SIZE != block;
-      block = places[event] / WK_BLOCK_SIZE;
+      n_jumps += wk_event_place (trace, event) / WK_BLOCK_SIZE != block;
+      block = wk_event_place (trace, event) / WK_BLOCK_SIZE;
     }
   return scan->n_events > CHUNK_EVENTS && n_jumps > scan->n_events / EVENTS_PER_JUMP;
 }
@@ -116,7 +116,7 @@ jumps_about (const Scan *scan)
 static gboolean
 sort_by_place (Scan *scan, GError **error)
 {
-  const guint64 *places = scan->search->trace->event_places;
+  const WkTrace *trace = scan->search->trace;
 
   scan->by_place = wk_sorter_new (sizeof (PlacedEvent), SORTED_RUN, NULL, error);
   if (scan->by_place == NULL)
@@ -124,7 +124,8 @@ sort_by_place (Scan *scan, GError **error)
   for (WkEventId event = 0; (event = next_marked (scan, event)) != WK_NONE &&
                             !g_cancellable_is_cancelled (scan->cancellable);
        event++)
-    wk_sorter_add (scan->by_place, &(PlacedEvent){ (gint64) places[event], event }, 1);
+    wk_sorter_add (scan->by_place, &(PlacedEvent){ (gint64) wk_event_place (trace, event), event },
+                   1);
   return !g_cancellable_set_error_if_cancelled (scan->cancellable, error) &&
          wk_sorter_finish (scan->by_place, NULL, error);
 }

@@ -59,13 +59,13 @@ find_gap (const WkSearch *search, WkTime time, WkRow row)
       const WkRow after = wk_bits_next (search->rows, split, lane->end);
 
       if (i + LANES_AHEAD < search->lanes->len)
-        __builtin_prefetch (&trace->starts[lanes[i + LANES_AHEAD]->first]);
+        __builtin_prefetch (wk_row_address (trace, lanes[i + LANES_AHEAD]->first));
       gap.n_before += count_between (search, lane->first, split);
-      if (before != WK_NONE &&
-          (gap.before == WK_NONE || trace->starts[before] >= trace->starts[gap.before]))
+      if (before != WK_NONE && (gap.before == WK_NONE ||
+                                wk_row_start (trace, before) >= wk_row_start (trace, gap.before)))
         gap.before = before;
       if (after < lane->end &&
-          (gap.after == WK_NONE || trace->starts[after] < trace->starts[gap.after]))
+          (gap.after == WK_NONE || wk_row_start (trace, after) < wk_row_start (trace, gap.after)))
         gap.after = after;
     }
   return gap;
@@ -96,7 +96,7 @@ wk_search_ordinal (const WkSearch *search, const WkSelection *selection)
 {
   if (!is_matching_row (search, selection))
     return owner_ordinal (search, selection);
-  return find_gap (search, search->trace->starts[selection->id], selection->id).n_before + 1;
+  return find_gap (search, wk_row_start (search->trace, selection->id), selection->id).n_before + 1;
 }
 
 /* Returns the gap on the @direction side of @current. */
@@ -109,7 +109,7 @@ gap_beside (const WkSearch *search, const WkSelection *current, WkTime time, WkD
   if (current == NULL)
     return find_gap (search, time, 0);
   if (is_matching_row (search, current))
-    return find_gap (search, search->trace->starts[current->id], current->id + forward);
+    return find_gap (search, wk_row_start (search->trace, current->id), current->id + forward);
 
   ordinal = owner_ordinal (search, current);
   return ordinal > 0 ? (Gap){ WK_NONE, WK_NONE, ordinal - 1 + forward }
@@ -157,7 +157,6 @@ wk_match_list_new (WkSearch *search, GCancellable *cancellable, GError **error)
   g_autoptr (WkMatchList) list = g_atomic_rc_box_new0 (WkMatchList);
   g_autofree WkMergeHead *heads = g_new (WkMergeHead, search->lanes->len);
   g_autofree WkRows *rests = g_new (WkRows, search->lanes->len);
-  const WkTime *starts = search->trace->starts;
   WkMergeHeap heap = { heads };
 
   list->search = wk_search_ref (search);
@@ -167,7 +166,7 @@ wk_match_list_new (WkSearch *search, GCancellable *cancellable, GError **error)
       const WkLane *lane = search->lanes->pdata[i];
 
       rests[i] = (WkRows){ wk_bits_next (search->rows, lane->first, lane->end), lane->end };
-      wk_merge_heap_add (&heap, starts[rests[i].first], i);
+      wk_merge_heap_add (&heap, wk_row_start (search->trace, rests[i].first), i);
     }
 
   for (guint32 count = 0; heap.count > 0; count++)
@@ -179,7 +178,7 @@ wk_match_list_new (WkSearch *search, GCancellable *cancellable, GError **error)
       list->rows[count] = rest->first;
       rest->first = wk_bits_next (search->rows, rest->first + 1, rest->end);
       if (rest->first < rest->end)
-        wk_merge_heap_advance (&heap, starts[rest->first]);
+        wk_merge_heap_advance (&heap, wk_row_start (search->trace, rest->first));
       else
         wk_merge_heap_drop (&heap);
     }

@@ -124,7 +124,8 @@ find_marks (WkSearch *search)
     shift++;
   for (WkRow row = 0; (row = wk_bits_next (search->rows, row, trace->n_rows)) < trace->n_rows;
        row++)
-    has_match[(CLAMP (trace->starts[row], range.start, range.end) - range.start) >> shift] = TRUE;
+    has_match[(CLAMP (wk_row_start (trace, row), range.start, range.end) - range.start) >> shift] =
+        TRUE;
   search->marks = (WkSearchMarks){ has_match, (guint) ((range.end - range.start) >> shift) + 1,
                                    range.start, (WkTime) 1 << shift };
 }

@@ -93,7 +93,7 @@ wk_row_step (const WkTrace *trace, WkTrackId track, WkRow row, WkColorBy by)
     }
 
   if (trace->tracks[track].type != WK_TRACK_CPU_SCHED)
-    row = find_task (trace, &trace->tracks[track], trace->starts[row]);
+    row = find_task (trace, &trace->tracks[track], wk_row_start (trace, row));
   if (row == WK_NONE)
     return WK_NONE;
   while (step < WK_N_STEPS - 1 && trace->data[row].sched.priority <= greatest_priorities[step])

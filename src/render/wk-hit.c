@@ -32,8 +32,8 @@ longest_row (const WkTrace *trace, WkRowKind kind, WkRows rows, WkRange range)
 
   for (WkRow row = rows.first; row < rows.end && row - rows.first < MAX_COMPARED_ROWS; row++)
     {
-      WkNode node =
-          wk_node_of_row (kind, row, trace->starts[row], trace->ends[row], &trace->data[row]);
+      WkNode node = wk_node_of_row (kind, row, wk_row_start (trace, row), wk_row_end (trace, row),
+                                    &trace->data[row]);
       float weight = node.spans.weight;
 
       if (kind == WK_ROW_STATE)

@@ -39,7 +39,7 @@ wk_overlay_shade_vsync (WkPaint *paint, const WkLane *ticks)
   wk_canvas_clip (&paint->canvas, area);
   for (WkRow row = rows.first; row < rows.end; row++)
     if ((row - ticks->first) % 2 == 0 && row + 1 < ticks->end &&
-        trace->ends[row] - trace->starts[row] <= WK_LONGEST_VSYNC_SPACING)
+        wk_row_end (trace, row) - wk_row_start (trace, row) <= WK_LONGEST_VSYNC_SPACING)
       wk_canvas_tint (&paint->canvas, wk_time_rect (paint, area, wk_row_span (trace, row)),
                       paint->palette->text, WK_PERCENT (9));
 }
@@ -110,7 +110,7 @@ kind_of_arrival (const WkTrace *trace, const WkStretch *stretch)
   const WkLane *states = wk_thread_lane (trace, stretch->utid, WK_TRACK_THREAD_STATE);
   const WkRow state = wk_lane_row_at (trace, states, stretch->range.start);
 
-  if (state != WK_NONE && trace->starts[state] == stretch->range.start)
+  if (state != WK_NONE && wk_row_start (trace, state) == stretch->range.start)
     return WK_ARROW_WAKEUP;
   if (stretch->via == WK_VIA_LOCK)
     return WK_ARROW_LOCK;

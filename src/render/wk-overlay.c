@@ -346,7 +346,8 @@ draw_selection (WkPaint *paint, const WkSelection *selection)
 
   if (is_event)
     {
-      WkRange instant = { trace->event_times[selection->id], trace->event_times[selection->id] };
+      WkRange instant = { wk_event_time (trace, selection->id),
+                          wk_event_time (trace, selection->id) };
 
       draw_edges (paint, instant, paint->palette->accent, 256);
       draw_measure (paint, instant, paint->palette->accent, NULL);
@@ -360,7 +361,7 @@ draw_selection (WkPaint *paint, const WkSelection *selection)
       if (selection->kind == WK_SELECTION_ROW)
         outline_row (paint, strips[i], selection->id, wk_px (paint, 2));
       else if (is_event)
-        draw_event (paint, strips[i], trace->event_times[selection->id]);
+        draw_event (paint, strips[i], wk_event_time (trace, selection->id));
     }
 }
 

@@ -29,12 +29,12 @@ search_lane (Hunt *hunt, const WkStrip *strip, const WkBand *band, guint level)
 
   if (after > lane->first)
     {
-      offer (hunt, strip, after - 1, trace->starts[after - 1]);
+      offer (hunt, strip, after - 1, wk_row_start (trace, after - 1));
       if (has_ends && !(trace->data[after - 1].flags & WK_ROW_UNFINISHED))
-        offer (hunt, strip, after - 1, trace->ends[after - 1]);
+        offer (hunt, strip, after - 1, wk_row_end (trace, after - 1));
     }
   if (after < lane->end)
-    offer (hunt, strip, after, trace->starts[after]);
+    offer (hunt, strip, after, wk_row_start (trace, after));
 }
 
 static void

@@ -29,7 +29,7 @@ run_width (const WkColumns *columns, const WkTrace *trace, const WkLane *lane)
   if (lane == NULL || lane->first == lane->end)
     return 0;
 
-  WkTime duration = MAX (trace->ends[lane->end - 1] - trace->starts[lane->first], 1);
+  WkTime duration = MAX (wk_row_end (trace, lane->end - 1) - wk_row_start (trace, lane->first), 1);
   double rows_per_column = (lane->end - lane->first) * MIN (column_time / (double) duration, 1);
   double blur = CLAMP (rows_per_column / SHARP_ROWS_PER_COLUMN, 1, columns->max_blur);
 

@@ -164,9 +164,9 @@ describe_code (GString *text, const WkHit *hit, const WkOrigins *origins)
   take_line (text, wk_row_label (hit->trace, hit->row));
   if (hit->trace->tracks[hit->track].type == WK_TRACK_THREAD_SAMPLED)
     /* Translators: %s is a duration, which is only as exact as the samples are dense. */
-    add_line (text,
-              _("About %s, sampled"),
-                 wk_time_brief (hit->trace->ends[hit->row] - hit->trace->starts[hit->row]).text);
+    add_line (text, _("About %s, sampled"), wk_time_brief (wk_row_end (hit->trace, hit->row) -
+                                                            wk_row_start (hit->trace, hit->row))
+                                                 .text);
   else
     add_duration (text, hit->trace, hit->row);
   if (origin != WK_ORIGIN_UNKNOWN)
@@ -232,7 +232,7 @@ char *
 wk_row_tooltip (WkTrace *trace, WkRow row)
 {
   const WkHit hit = { .kind = WK_HIT_ROW,
-                      .time = trace->starts[row],
+                      .time = wk_row_start (trace, row),
                       .trace = trace,
                       .track = wk_row_lane (trace, row)->track,
                       .row = row };

@@ -417,13 +417,13 @@ event_item (const WkTree *tree, WkEventId event)
   if (event >= trace->n_events)
     return WK_NONE;
 
-  WkUtid utid = trace->events[event].utid;
+  WkUtid utid = wk_trace_event (trace, event).utid;
   if (utid < trace->n_threads && tree->thread_items[utid] != WK_NONE)
     return tree->thread_items[utid];
 
   /* The CPUs, if there are any, are the first group. */
   for (WkItemId id = 1; tree->n_cpus > 0 && id < tree->items[0].end; id = tree->items[id].end)
-    if (tree->items[id].id == trace->events[event].cpu)
+    if (tree->items[id].id == wk_trace_event (trace, event).cpu)
       return id;
   return WK_NONE;
 }

@@ -79,10 +79,11 @@ wk_view_opening (const WkTrace *trace)
 
   for (WkEventId event = 1; event <= MIN (trace->n_events / STALE_PARTS, STALE_PARTS); event++)
     {
-      const WkTime gap = trace->event_times[event] - trace->event_times[event - 1];
+      const WkTime gap = wk_event_time (trace, event) - wk_event_time (trace, event - 1);
 
-      if (gap > duration_of (whole) / 2 && !is_busy_at (trace, trace->event_times[event] - gap / 2))
-        return wk_view_clamp ((WkRange){ trace->event_times[event], whole.end }, whole);
+      if (gap > duration_of (whole) / 2 &&
+          !is_busy_at (trace, wk_event_time (trace, event) - gap / 2))
+        return wk_view_clamp ((WkRange){ wk_event_time (trace, event), whole.end }, whole);
     }
   return whole;
 }

@@ -41,8 +41,9 @@ nearest_row (const WkTrace *trace, const WkLane *lane, WkTime time)
   if (before == WK_NONE)
     return is_idle (trace, after) ? wk_row_next (trace, after) : after;
   after = wk_row_next (trace, before);
-  return after == WK_NONE || time - trace->ends[before] < trace->starts[after] - time ? before
-                                                                                      : after;
+  return after == WK_NONE || time - wk_row_end (trace, before) < wk_row_start (trace, after) - time
+             ? before
+             : after;
 }
 
 WkSelection
@@ -134,9 +135,9 @@ wk_selection_describe (WkTrace *trace, const WkSelection *selection)
     case WK_SELECTION_ROW:
       return place_in_words (trace, selection, wk_row_tooltip (trace, id));
     case WK_SELECTION_EVENT:
-      return place_in_words (
-          trace, selection,
-          g_strdup (wk_trace_string (trace, trace->event_types[trace->events[id].type].name)));
+      return place_in_words (trace, selection,
+                             g_strdup (wk_trace_string (
+                                 trace, trace->event_types[wk_trace_event (trace, id).type].name)));
     case WK_SELECTION_THREAD:
       return describe_task (_("Thread"), wk_thread_label (trace, id), trace->threads[id].cpu_time);
     case WK_SELECTION_PROCESS:

@@ -57,7 +57,7 @@ wk_sql_get_id (WkSqlRow *row)
 WkCell
 wk_sql_get_start (WkSqlRow *row)
 {
-  return WK_INTEGER_CELL (row->trace->starts[row->id]);
+  return WK_INTEGER_CELL (wk_row_start (row->trace, row->id));
 }
 
 WkCell
@@ -69,7 +69,8 @@ wk_sql_get_duration (WkSqlRow *row)
 WkCell
 wk_sql_get_end (WkSqlRow *row)
 {
-  return WK_INTEGER_CELL (row->trace->starts[row->id] + wk_row_duration (row->trace, row->id));
+  return WK_INTEGER_CELL (wk_row_start (row->trace, row->id) +
+                          wk_row_duration (row->trace, row->id));
 }
 
 WkCell

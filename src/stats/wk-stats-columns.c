@@ -290,7 +290,7 @@ CELL (get_n_busy, WK_INTEGER_CELL (GROUP->wait.n_busy))
 
 /* ---- Instances ---- */
 
-CELL (get_start, WK_DURATION_CELL (stats->trace->starts[item] - stats->trace->summary->bounds.start))
+CELL (get_start, WK_DURATION_CELL (wk_row_start (stats->trace, item) - stats->trace->summary->bounds.start))
 CELL (get_duration, WK_DURATION_CELL (wk_row_duration (stats->trace, item)))
 CELL (get_inside, ROW->flags & WK_ROW_UNFINISHED ? WK_NULL_CELL
                                                  : WK_DURATION_CELL (wk_stats_clip (stats, item)))

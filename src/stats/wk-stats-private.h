@@ -155,7 +155,8 @@ wk_stats_group (const WkStats *stats, guint32 item)
 static inline WkTime
 wk_stats_clip (const WkStats *stats, WkRow row)
 {
-  return wk_range_overlap (stats->range, stats->trace->starts[row], stats->trace->ends[row]);
+  return wk_range_overlap (stats->range, wk_row_start (stats->trace, row),
+                           wk_row_end (stats->trace, row));
 }
 
 static inline WkCell

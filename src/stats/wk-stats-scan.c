@@ -196,7 +196,8 @@ choose_row (const WkStats *stats, const Members *members, WkRow row)
   switch (stats->kind)
     {
     case WK_STATS_FRAME:
-      return (trace->data[row].flags & WK_ROW_DRAWN) && trace->starts[row] >= stats->range.start
+      return (trace->data[row].flags & WK_ROW_DRAWN) &&
+                     wk_row_start (trace, row) >= stats->range.start
                  ? row
                  : WK_NONE;
     case WK_STATS_LOCK:

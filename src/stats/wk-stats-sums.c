@@ -95,8 +95,8 @@ static void
 take_from_parent (Sums *sums, WkRow row, WkRow parent)
 {
   const WkTrace *trace = sums->stats->trace;
-  WkTime shared = wk_range_overlap (sums->stats->range, trace->starts[row],
-                                    MIN (trace->ends[row], trace->ends[parent]));
+  WkTime shared = wk_range_overlap (sums->stats->range, wk_row_start (trace, row),
+                                    MIN (wk_row_end (trace, row), wk_row_end (trace, parent)));
   WkGroup *group = shared > 0 && !(trace->data[parent].flags & WK_ROW_UNFINISHED)
                        ? find_group (sums, (WkKey){ trace->data[parent].slice.name })
                        : NULL;
@@ -123,7 +123,7 @@ add_slice (WkRow row, WkKey key, gpointer user_data)
       group->total += length;
       group->slice.self += length;
       group->slice.longest = MAX (group->slice.longest, length);
-      group->slice.n_clipped += length < trace->ends[row] - trace->starts[row];
+      group->slice.n_clipped += length < wk_row_end (trace, row) - wk_row_start (trace, row);
     }
 
   if (trace->data[row].slice.parent != WK_NONE)

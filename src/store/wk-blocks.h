@@ -16,7 +16,7 @@ typedef struct
   guint32 packed_size; /* 0 if it is in the source */
 } WkBlock;
 
-/* An event's place, as WK_TABLE_EVENT_PLACES has it. */
+/* An event's place, as wk_event_place () gives it. */
 static inline guint64
 wk_place (guint32 block, guint32 offset)
 {

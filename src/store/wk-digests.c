@@ -31,7 +31,7 @@ first_width (const WkTrace *trace, const WkLane *lane)
     {
       const WkRow row = lane->first + i * step;
 
-      spans[i] = trace->starts[row + SAMPLE_ROWS] - trace->starts[row];
+      spans[i] = wk_row_start (trace, row + SAMPLE_ROWS) - wk_row_start (trace, row);
     }
   qsort (spans, SAMPLES, sizeof *spans, compare_times);
   return (WkTime) 1 << MIN (g_bit_storage (spans[SAMPLES / 2]), 61);

@@ -113,16 +113,15 @@ G_ALWAYS_INLINE static inline guint
 walk_kind (WkRunWalk *walk, WkRowKind kind, WkRun *runs, guint capacity)
 {
   const WkRunWalk copy = *walk;
-  const WkTime *starts = copy.trace->starts;
-  const WkTime *ends = copy.trace->ends;
-  const WkRowData *data = copy.trace->data;
+  const WkTrace *trace = copy.trace;
   WkRow row = copy.next;
   guint count = 0;
 
   for (; count < capacity && row < copy.stop; row += runs[count++].count)
     if (!take_node (&copy, row, &runs[count]))
-      runs[count] =
-          (WkRun){ wk_node_of_row (kind, row, starts[row], ends[row], &data[row]), row, 1 };
+      runs[count] = (WkRun){ wk_node_of_row (kind, row, wk_row_start (trace, row),
+                                             wk_row_end (trace, row), &trace->data[row]),
+                             row, 1 };
   walk->next = row;
   return count;
 }

@@ -14,19 +14,14 @@
 #define SMALL_TABLE ((gsize) 4 * 1024 * 1024)
 #define VERIFY_STEP ((gsize) 4 * 1024 * 1024)
 
-static const char *const table_names[WK_TABLE_PYRAMID] = {
+static const char *const table_names[WK_TABLE_HEADS] = {
   [WK_TABLE_SUMMARY] = "summary",
-  [WK_TABLE_STARTS] = "starts",
-  [WK_TABLE_ENDS] = "ends",
   [WK_TABLE_DATA] = "data",
   [WK_TABLE_LANES] = "lanes",
   [WK_TABLE_TRACKS] = "tracks",
   [WK_TABLE_CPUS] = "cpus",
   [WK_TABLE_THREADS] = "threads",
   [WK_TABLE_PROCESSES] = "processes",
-  [WK_TABLE_EVENT_TIMES] = "event-times",
-  [WK_TABLE_EVENTS] = "events",
-  [WK_TABLE_EVENT_PLACES] = "event-places",
   [WK_TABLE_EVENT_TYPES] = "event-types",
   [WK_TABLE_FLOWS] = "flows",
   [WK_TABLE_FLOWS_BACKWARD] = "flows-backward",
@@ -53,11 +48,22 @@ static const char *const table_names[WK_TABLE_PYRAMID] = {
   [WK_TABLE_INTERNED_BYTES] = "interned-bytes",
 };
 
+static const char *const column_names[WK_N_STORE_COLUMNS] = {
+  [WK_STORE_ROW_TIMES] = "row-times",
+  [WK_STORE_EVENT_TIMES] = "event-times",
+  [WK_STORE_EVENTS] = "events",
+  [WK_STORE_EVENT_PLACES] = "event-places",
+};
+
 char *
 wk_table_path (const char *folder, WkTable table)
 {
   if (table >= WK_TABLE_PYRAMID)
     return g_strdup_printf ("%s/pyramid-%d", folder, table - WK_TABLE_PYRAMID);
+  if (table >= WK_TABLE_BODIES)
+    return g_build_filename (folder, column_names[table - WK_TABLE_BODIES], NULL);
+  if (table >= WK_TABLE_HEADS)
+    return g_strdup_printf ("%s/%s-heads", folder, column_names[table - WK_TABLE_HEADS]);
   return g_build_filename (folder, table_names[table], NULL);
 }
 
@@ -112,13 +118,12 @@ wk_trace_bind (WkTrace *trace)
 #define BIND(field, count, table)                                                                  \
   (trace->field = tables[table].data, trace->count = tables[table].size / sizeof *trace->field)
 
-  BIND (starts, n_rows, WK_TABLE_STARTS);
+  BIND (data, n_rows, WK_TABLE_DATA);
   BIND (lanes, n_lanes, WK_TABLE_LANES);
   BIND (tracks, n_tracks, WK_TABLE_TRACKS);
   BIND (cpus, n_cpus, WK_TABLE_CPUS);
   BIND (threads, n_threads, WK_TABLE_THREADS);
   BIND (processes, n_processes, WK_TABLE_PROCESSES);
-  BIND (events, n_events, WK_TABLE_EVENTS);
   BIND (event_types, n_event_types, WK_TABLE_EVENT_TYPES);
   BIND (flows, n_flows, WK_TABLE_FLOWS);
   BIND (frames, n_frames, WK_TABLE_FRAMES);
@@ -140,12 +145,13 @@ wk_trace_bind (WkTrace *trace)
 
   trace->summary = tables[WK_TABLE_SUMMARY].data;
   trace->digest_runs = tables[WK_TABLE_DIGEST_RUNS].data;
-  trace->ends = tables[WK_TABLE_ENDS].data;
-  trace->data = tables[WK_TABLE_DATA].data;
-  trace->event_times = tables[WK_TABLE_EVENT_TIMES].data;
-  trace->event_places = tables[WK_TABLE_EVENT_PLACES].data;
   trace->flows_backward = tables[WK_TABLE_FLOWS_BACKWARD].data;
   trace->string_bytes = tables[WK_TABLE_STRING_BYTES].data;
+  for (WkStoreColumn i = 0; i < WK_N_STORE_COLUMNS; i++)
+    trace->columns[i] =
+        (WkNarrowColumn){ tables[WK_TABLE_HEADS + i].data, tables[WK_TABLE_BODIES + i].data };
+  trace->n_events = wk_narrow_count (&tables[WK_TABLE_HEADS + WK_STORE_EVENTS],
+                                     &tables[WK_TABLE_BODIES + WK_STORE_EVENTS]);
   for (guint level = 0; level < WK_PYRAMID_LEVELS; level++)
     trace->pyramid[level] = tables[WK_TABLE_PYRAMID + level].data;
 }

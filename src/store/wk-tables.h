@@ -8,17 +8,12 @@
 typedef enum
 {
   WK_TABLE_SUMMARY,
-  WK_TABLE_STARTS,
-  WK_TABLE_ENDS,
   WK_TABLE_DATA,
   WK_TABLE_LANES,
   WK_TABLE_TRACKS,
   WK_TABLE_CPUS,
   WK_TABLE_THREADS,
   WK_TABLE_PROCESSES,
-  WK_TABLE_EVENT_TIMES,
-  WK_TABLE_EVENTS,
-  WK_TABLE_EVENT_PLACES,
   WK_TABLE_EVENT_TYPES,
   WK_TABLE_FLOWS,
   WK_TABLE_FLOWS_BACKWARD,
@@ -43,7 +38,9 @@ typedef enum
   WK_TABLE_PACKED_BLOCKS,
   WK_TABLE_INTERNED, /* what a Perfetto trace's events refer to by number */
   WK_TABLE_INTERNED_BYTES,
-  WK_TABLE_PYRAMID, /* and one more for each further level */
+  WK_TABLE_HEADS, /* this and the next are one for each WkStoreColumn */
+  WK_TABLE_BODIES = WK_TABLE_HEADS + WK_N_STORE_COLUMNS,
+  WK_TABLE_PYRAMID = WK_TABLE_BODIES + WK_N_STORE_COLUMNS, /* one for each level */
 
   WK_N_TABLES = WK_TABLE_PYRAMID + WK_PYRAMID_LEVELS
 } WkTable;

@@ -5,7 +5,6 @@
 
 #include "wk-runs.h"
 
-#define BATCH_ROWS 256
 #define BASE_ROWS (1U << WK_PYRAMID_BASE_BITS)
 
 struct WkTraceWriter
@@ -15,6 +14,8 @@ struct WkTraceWriter
   int source_fd;
   WkFileWriter tables[WK_N_TABLES];
   gboolean is_lent[WK_N_TABLES];
+
+  WkNarrowWriter columns[WK_N_STORE_COLUMNS];
 
   WkRow n_rows;
   /* The node of each level that is not yet full. One that straddles two lanes holds nonsense,
@@ -37,6 +38,13 @@ create_table (const char *folder, WkTable table, GError **error)
   return fd;
 }
 
+static void
+empty_column (WkTraceWriter *writer, WkStoreColumn column)
+{
+  wk_narrow_writer_init (&writer->columns[column], &writer->tables[WK_TABLE_HEADS + column],
+                         &writer->tables[WK_TABLE_BODIES + column]);
+}
+
 WkTraceWriter *
 wk_trace_writer_new (const char *folder, const char *path, int source_fd, GError **error)
 {
@@ -53,6 +61,8 @@ wk_trace_writer_new (const char *folder, const char *path, int source_fd, GError
         return NULL;
       wk_file_writer_init (&writer->tables[table], fd, folder != NULL);
     }
+  for (WkStoreColumn column = 0; column < WK_N_STORE_COLUMNS; column++)
+    empty_column (writer, column);
   return g_steal_pointer (&writer);
 }
 
@@ -97,6 +107,21 @@ wk_trace_writer_replace (WkTraceWriter *writer, WkTable table, const void *data,
   wk_file_writer_append (&writer->tables[table], data, size);
 }
 
+WkEventColumns
+wk_trace_writer_begin_events (WkTraceWriter *writer)
+{
+  empty_column (writer, WK_STORE_EVENT_TIMES);
+  empty_column (writer, WK_STORE_EVENTS);
+  empty_column (writer, WK_STORE_EVENT_PLACES);
+  return (WkEventColumns){ writer->columns };
+}
+
+WkRow
+wk_trace_writer_count_rows (const WkTraceWriter *writer)
+{
+  return writer->n_rows;
+}
+
 /* The lowest level's node is full: writes it, and each one above that it fills. */
 G_ALWAYS_INLINE static inline void
 carry (WkTraceWriter *writer, WkRowKind kind)
@@ -121,19 +146,19 @@ carry (WkTraceWriter *writer, WkRowKind kind)
 void
 wk_trace_writer_add_row_times (WkTraceWriter *writer, const WkWholeRow *rows, gsize count)
 {
+  WkNarrowWriter *times = &writer->columns[WK_STORE_ROW_TIMES];
+
   for (gsize step; count > 0; count -= step, rows += step)
     {
-      WkTime *starts;
-      WkTime *ends;
+      guint64 *to = times->values + times->count;
 
-      step = MIN (count, BATCH_ROWS);
-      starts = wk_file_writer_reserve (&writer->tables[WK_TABLE_STARTS], step * sizeof *starts);
-      ends = wk_file_writer_reserve (&writer->tables[WK_TABLE_ENDS], step * sizeof *ends);
+      step = MIN (count, (WK_NARROW_BLOCK - times->count) / 2);
       for (gsize i = 0; i < step; i++)
         {
-          starts[i] = rows[i].start;
-          ends[i] = rows[i].end;
+          to[2 * i] = rows[i].start;
+          to[2 * i + 1] = rows[i].end;
         }
+      wk_narrow_writer_advance (times, 2 * step);
     }
 }
 
@@ -267,6 +292,8 @@ wk_trace_writer_map (WkTraceWriter *writer, GError **error)
 {
   g_autoptr (WkTrace) trace = wk_trace_new (writer->path, writer->source_fd);
 
+  for (WkStoreColumn column = 0; column < WK_N_STORE_COLUMNS; column++)
+    wk_narrow_writer_flush (&writer->columns[column]);
   for (WkTable table = 0; table < WK_N_TABLES; table++)
     if (!writer->is_lent[table] &&
         !wk_file_writer_map (&writer->tables[table], &trace->files->tables[table], error))

@@ -27,6 +27,23 @@ void wk_trace_writer_set_lent (WkTraceWriter *writer, WkTable table, gboolean is
 /* Sets all of a table's content. No trace that maps the old content may be left. */
 void wk_trace_writer_replace (WkTraceWriter *writer, WkTable table, const void *data, gsize size);
 
+/* Where events are added. It is valid as long as its writer. */
+typedef struct
+{
+  WkNarrowWriter *columns;
+} WkEventColumns;
+
+/* Drops any events that were added before. */
+WkEventColumns wk_trace_writer_begin_events (WkTraceWriter *writer);
+
+G_ALWAYS_INLINE static inline void
+wk_event_columns_add (WkEventColumns events, WkTime time, WkEvent event, guint64 place)
+{
+  wk_narrow_writer_add (&events.columns[WK_STORE_EVENT_TIMES], time);
+  wk_narrow_writer_add (&events.columns[WK_STORE_EVENTS], wk_event_pack (event));
+  wk_narrow_writer_add (&events.columns[WK_STORE_EVENT_PLACES], place << 1 | place >> 63);
+}
+
 /* A row on its way to the row table. */
 typedef struct
 {
@@ -40,6 +57,8 @@ typedef struct
 void wk_trace_writer_add_row_times (WkTraceWriter *writer, const WkWholeRow *rows, gsize count);
 void wk_trace_writer_add_row_data (
     WkTraceWriter *writer, WkRowKind kind, const WkWholeRow *rows, gsize count, WkRow first_above);
+
+WkRow wk_trace_writer_count_rows (const WkTraceWriter *writer);
 
 gboolean wk_trace_writer_check (const WkTraceWriter *writer, GError **error);
 

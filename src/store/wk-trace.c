@@ -146,14 +146,18 @@ wk_trace_limit_track (const WkTrace *trace, guint cpu, WkTrackType type)
 }
 
 /* Returns the first place in [first, end) whose time is at least @time, or @end. */
-static guint32
-first_at_least (const WkTime *times, guint32 first, guint32 end, WkTime time)
+G_ALWAYS_INLINE static inline guint32
+first_at_least (const WkTrace *trace,
+                WkTime (*time_of) (const WkTrace *, guint32),
+                guint32 first,
+                guint32 end,
+                WkTime time)
 {
   while (first < end)
     {
       guint32 middle = first + (end - first) / 2;
 
-      if (times[middle] < time)
+      if (time_of (trace, middle) < time)
         first = middle + 1;
       else
         end = middle;
@@ -164,7 +168,7 @@ first_at_least (const WkTime *times, guint32 first, guint32 end, WkTime time)
 WkRow
 wk_lane_first_from (const WkTrace *trace, const WkLane *lane, WkTime time)
 {
-  return first_at_least (trace->starts, lane->first, lane->end, time);
+  return first_at_least (trace, wk_row_start, lane->first, lane->end, time);
 }
 
 WkRows
@@ -175,8 +179,8 @@ wk_lane_rows_in (const WkTrace *trace, const WkLane *lane, WkRange range)
   if (lane == NULL || range.end <= range.start)
     return (WkRows){ 0 };
   rows.first = wk_lane_first_from (trace, lane, range.start);
-  rows.end = first_at_least (trace->starts, rows.first, lane->end, range.end);
-  if (rows.first > lane->first && trace->ends[rows.first - 1] > range.start)
+  rows.end = first_at_least (trace, wk_row_start, rows.first, lane->end, range.end);
+  if (rows.first > lane->first && wk_row_end (trace, rows.first - 1) > range.start)
     rows.first--;
   return rows;
 }
@@ -189,7 +193,7 @@ wk_lane_row_at (const WkTrace *trace, const WkLane *lane, WkTime time)
   if (lane == NULL || time > WK_TIME_MAX)
     return WK_NONE;
   after = wk_lane_first_from (trace, lane, time + 1);
-  return after > lane->first && trace->ends[after - 1] > time ? after - 1 : WK_NONE;
+  return after > lane->first && wk_row_end (trace, after - 1) > time ? after - 1 : WK_NONE;
 }
 
 const WkLane *
@@ -326,7 +330,7 @@ wk_trace_find_thread (const WkTrace *trace, gint64 tid, WkTime time)
 WkEventId
 wk_trace_first_event_from (const WkTrace *trace, WkTime time)
 {
-  return first_at_least (trace->event_times, 0, trace->n_events, time);
+  return first_at_least (trace, wk_event_time, 0, trace->n_events, time);
 }
 
 WkRows

@@ -7,6 +7,7 @@
 
 #include "wk-faults.h"
 #include "wk-model.h"
+#include "wk-narrow.h"
 #include "wk-string-pool.h"
 
 typedef enum
@@ -46,21 +47,26 @@ typedef struct WkTraceFiles WkTraceFiles;
 
 #define WK_PYRAMID_LEVELS 12
 
+typedef enum
+{
+  WK_STORE_ROW_TIMES, /* each row's start, and then its end */
+  WK_STORE_EVENT_TIMES,
+  WK_STORE_EVENTS,
+  WK_STORE_EVENT_PLACES,
+  WK_N_STORE_COLUMNS
+} WkStoreColumn;
+
 typedef struct
 {
   const WkSummary *summary;
   const char *path; /* the file that the user opened; "-" for standard input */
 
-  const WkTime *starts; /* by WkRow */
-  const WkTime *ends;
-  const WkRowData *data;
+  const WkRowData *data; /* by WkRow */
   const WkLane *lanes;
   const WkTrack *tracks;
   const WkCpu *cpus; /* by number; see WkCpu.present */
   const WkThread *threads;
   const WkProcess *processes;
-  const WkTime *event_times; /* by WkEventId, ascending */
-  const WkEvent *events;
   const WkEventType *event_types;
   const WkFlow *flows;          /* sorted by .from */
   const WkFlow *flows_backward; /* the same, sorted by .to */
@@ -105,7 +111,7 @@ typedef struct
   /* Private to the store. */
   const WkStringEntry *string_entries;
   const char *string_bytes;
-  const guint64 *event_places;
+  WkNarrowColumn columns[WK_N_STORE_COLUMNS];
   const WkNode *pyramid[WK_PYRAMID_LEVELS];
   const WkDigest *digests; /* by lane, then by width */
   const WkRun *digest_runs;
@@ -198,6 +204,31 @@ WkRow wk_lane_row_at (const WkTrace *trace, const WkLane *lane, WkTime time);
 
 /* ---- Rows ---- */
 
+static inline WkTime
+wk_row_start (const WkTrace *trace, WkRow row)
+{
+  return (WkTime) wk_narrow_get (&trace->columns[WK_STORE_ROW_TIMES], (guint64) row * 2);
+}
+
+static inline WkTime
+wk_row_end (const WkTrace *trace, WkRow row)
+{
+  return (WkTime) wk_narrow_get (&trace->columns[WK_STORE_ROW_TIMES], (guint64) row * 2 + 1);
+}
+
+/* Where the row's times are, for a prefetch. */
+static inline const void *
+wk_row_address (const WkTrace *trace, WkRow row)
+{
+  return wk_narrow_address (&trace->columns[WK_STORE_ROW_TIMES], (guint64) row * 2);
+}
+
+static inline WkRange
+wk_row_range (const WkTrace *trace, WkRow row)
+{
+  return (WkRange){ wk_row_start (trace, row), wk_row_end (trace, row) };
+}
+
 /* These search the lane table. */
 const WkLane *wk_row_lane (const WkTrace *trace, WkRow row);
 const WkTrack *wk_row_track (const WkTrace *trace, WkRow row);
@@ -210,7 +241,9 @@ WkUtid wk_row_thread (const WkTrace *trace, WkRow row);
 static inline WkTime
 wk_row_duration (const WkTrace *trace, WkRow row)
 {
-  return trace->data[row].flags & WK_ROW_UNFINISHED ? -1 : trace->ends[row] - trace->starts[row];
+  return trace->data[row].flags & WK_ROW_UNFINISHED
+             ? -1
+             : wk_row_end (trace, row) - wk_row_start (trace, row);
 }
 
 /* A counter's value. An integer above 2^53 loses digits here: report .counter.integer. */
@@ -263,6 +296,46 @@ wk_startup_package (const WkTrace *trace, const WkStartup *startup)
 const char *wk_startup_type_id (WkStartupType type);
 
 /* ---- Threads and events ---- */
+
+/* Times ascend with events' numbers. */
+static inline WkTime
+wk_event_time (const WkTrace *trace, WkEventId event)
+{
+  return (WkTime) wk_narrow_get (&trace->columns[WK_STORE_EVENT_TIMES], event);
+}
+
+/* The bytes that vary most come lowest, and "none" is zero, so that the column stays narrow. */
+static inline guint64
+wk_event_pack (WkEvent event)
+{
+  const guint64 cpu = (guint16) (event.cpu + 1);
+  const guint64 type = event.type;
+
+  return (cpu & 0xff) | (type & 0xff) << 8 | (guint64) (event.utid + 1) << 16 | type >> 8 << 48 |
+         cpu >> 8 << 56;
+}
+
+static inline WkEvent
+wk_trace_event (const WkTrace *trace, WkEventId event)
+{
+  const guint64 bits = wk_narrow_get (&trace->columns[WK_STORE_EVENTS], event);
+
+  return (WkEvent){
+    .utid = (WkUtid) (bits >> 16) - 1,
+    .type = (bits >> 8 & 0xff) | (bits >> 48 & 0xff) << 8,
+    .cpu = ((bits & 0xff) | bits >> 56 << 8) - 1,
+  };
+}
+
+/* Where the event is in the source, as its importer said. The top bit is free for a flag, and is
+ * stored lowest. */
+static inline guint64
+wk_event_place (const WkTrace *trace, WkEventId event)
+{
+  const guint64 bits = wk_narrow_get (&trace->columns[WK_STORE_EVENT_PLACES], event);
+
+  return bits >> 1 | bits << 63;
+}
 
 /* Returns the thread that had the id @tid at @time, or WK_NONE. It scans the thread table. */
 WkUtid wk_trace_find_thread (const WkTrace *trace, gint64 tid, WkTime time);

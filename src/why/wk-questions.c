@@ -41,7 +41,7 @@ wk_question_of_frame (const WkTrace *trace, WkRow row)
   const WkUtid ui_thread = frame->ui_slice == frame->actual
                                ? presumed_ui_thread (trace, frame->upid)
                                : wk_row_thread (trace, frame->ui_slice);
-  const WkTime ui_end = MIN (frame->end, trace->ends[frame->ui_slice]);
+  const WkTime ui_end = MIN (frame->end, wk_row_end (trace, frame->ui_slice));
   WkQuestion question = { .frame = row };
   WkUtid last = ui_thread;
   WkTime time = frame->start;
@@ -51,10 +51,10 @@ wk_question_of_frame (const WkTrace *trace, WkRow row)
   if (frame->render_slice != WK_NONE)
     {
       last = wk_row_thread (trace, frame->render_slice);
-      add_leg (&question, ui_thread, MIN (ui_end, trace->starts[frame->render_slice]), WK_N_CAUSES,
-               &time);
-      add_leg (&question, last, MIN (frame->end, trace->ends[frame->render_slice]), WK_N_CAUSES,
-               &time);
+      add_leg (&question, ui_thread, MIN (ui_end, wk_row_start (trace, frame->render_slice)),
+               WK_N_CAUSES, &time);
+      add_leg (&question, last, MIN (frame->end, wk_row_end (trace, frame->render_slice)),
+               WK_N_CAUSES, &time);
     }
   add_leg (&question, ui_thread, ui_end, WK_N_CAUSES, &time);
   /* A frame of the timeline lasts until the GPU has drawn it, or even until it is shown. */

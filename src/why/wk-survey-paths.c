@@ -217,7 +217,7 @@ select_phase (const WkTrace *trace, const WkStartup *startup, const WkPhase *pha
 
   if (phase->question.n_legs == 0)
     return region;
-  if (startup->frame != WK_NONE && trace->starts[startup->frame] == phase->range.start)
+  if (startup->frame != WK_NONE && wk_row_start (trace, startup->frame) == phase->range.start)
     return (WkSelection){ WK_SELECTION_ROW, startup->frame };
   region.tracks = g_array_new (FALSE, FALSE, sizeof (WkTrackId));
   for (WkTrackType type = WK_TRACK_THREAD_STATE; type < WK_TRACK_THREAD_WAKES; type++)
@@ -291,8 +291,8 @@ count_unfinished_launches (WkSurvey *survey)
       if (track->type == WK_TRACK_PROCESS_ASYNC && wk_row_duration (trace, row) < 0 &&
           g_str_has_prefix (wk_slice_name (trace, row), "launching: ") &&
           wk_survey_covers (survey, track->owner))
-        survey->findings->longest_startup =
-            MAX (survey->findings->longest_startup, trace->ends[row] - trace->starts[row]);
+        survey->findings->longest_startup = MAX (
+            survey->findings->longest_startup, wk_row_end (trace, row) - wk_row_start (trace, row));
     }
 }
 

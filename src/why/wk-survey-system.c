@@ -127,7 +127,8 @@ static void
 end_burst (const WkTrace *trace, const Burst *burst, GArray *storms)
 {
   if (burst->count >= STORM_WAKEUPS &&
-      trace->starts[burst->last] - trace->starts[burst->first] <= burst->count * STORM_SPACING)
+      wk_row_start (trace, burst->last) - wk_row_start (trace, burst->first) <=
+          burst->count * STORM_SPACING)
     g_array_append_vals (storms, burst, 1);
 }
 
@@ -148,7 +149,7 @@ find_storms (const WkTrace *trace, WkUtid waker, Burst *bursts, GArray *storms)
         continue;
       if (burst->waker != waker)
         g_array_append_val (wakees, wakee);
-      else if (trace->starts[row] - trace->starts[burst->last] <= STORM_LULL)
+      else if (wk_row_start (trace, row) - wk_row_start (trace, burst->last) <= STORM_LULL)
         {
           burst->last = row;
           burst->count++;
@@ -200,7 +201,8 @@ add_storm (WkSurvey *survey, GArray *storms, guint place)
   for (guint i = place; i < storms->len; i++)
     {
       Burst *burst = &g_array_index (storms, Burst, i);
-      const WkRange range = { trace->starts[burst->first], trace->starts[burst->last] };
+      const WkRange range = { wk_row_start (trace, burst->first),
+                              wk_row_start (trace, burst->last) };
 
       if (MIN (burst->waker, burst->wakee) != MIN (pair.waker, pair.wakee) ||
           MAX (burst->waker, burst->wakee) != MAX (pair.waker, pair.wakee))
@@ -309,7 +311,7 @@ wk_survey_unfinished (WkSurvey *survey)
       const WkRow row = lane->end - 1;
 
       if ((trace->data[row].flags & (WK_ROW_UNFINISHED | WK_ROW_CUT)) == WK_ROW_UNFINISHED &&
-          trace->ends[row] - trace->starts[row] >= LONG_UNFINISHED &&
+          wk_row_end (trace, row) - wk_row_start (trace, row) >= LONG_UNFINISHED &&
           should_finish (survey, &trace->tracks[lane->track]))
         wk_finding_count_row (finding, trace, row);
     }

@@ -119,8 +119,9 @@ survey_app (WkSurvey *survey, WkUpid upid)
       const WkFrame *frame =
           touch.frame != WK_NONE ? &trace->frames[trace->data[touch.frame].frame] : NULL;
       /* An async delivery may last until the input method has seen the event, or never end. */
-      const WkTime handled =
-          wk_row_duration (trace, delivery) >= 0 ? trace->ends[delivery] : trace->starts[delivery];
+      const WkTime handled = wk_row_duration (trace, delivery) >= 0
+                                 ? wk_row_end (trace, delivery)
+                                 : wk_row_start (trace, delivery);
       const WkRange wait = { MAX (counted_until, MIN (touch.range.start, touch.sent)),
                              frame != NULL ? frame->start : handled };
       const WkTime allowed = ALLOWED_BEATS * (frame != NULL ? frame->budget : DEFAULT_BEAT);
@@ -128,7 +129,7 @@ survey_app (WkSurvey *survey, WkUpid upid)
           wait.end - wait.start > allowed ? uncounted_time (trace, upid, wait) - allowed : 0;
       WkQuestion question;
 
-      rest.start = trace->starts[delivery] + 1;
+      rest.start = wk_row_start (trace, delivery) + 1;
       if (lost <= 0)
         continue;
       question = question_of_wait (&route, &touch, wait);

@@ -58,9 +58,10 @@ time_waited (const WkTrace *trace, WkRow row)
   if ((trace->data[row].flags & WK_ROW_CUT) || states == NULL ||
       !(trace->data[states->end - 1].state & (WK_STATE_SLEEPING | WK_STATE_UNINTERRUPTIBLE)) ||
       (wk_binder_call_of (trace, row, &call) &&
-       (!wk_thread_awaits_reply (trace, utid, trace->ends[row] - 1, &call) || call.call != row)))
+       (!wk_thread_awaits_reply (trace, utid, wk_row_end (trace, row) - 1, &call) ||
+        call.call != row)))
     return 0;
-  return trace->ends[row] - trace->starts[row];
+  return wk_row_end (trace, row) - wk_row_start (trace, row);
 }
 
 static gboolean

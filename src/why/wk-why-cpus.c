@@ -22,19 +22,20 @@ wk_follow (const WkTrace *trace, WkFollower *follower, WkTime time, WkTime *unti
 
   if (lane == NULL)
     return WK_NONE;
-  if (row < lane->end && trace->ends[row] <= time)
+  if (row < lane->end && wk_row_end (trace, row) <= time)
     row++;
-  if ((row < lane->end && trace->ends[row] <= time) ||
-      (row > lane->first && trace->ends[row - 1] > time))
+  if ((row < lane->end && wk_row_end (trace, row) <= time) ||
+      (row > lane->first && wk_row_end (trace, row - 1) > time))
     {
       row = wk_lane_first_from (trace, lane, time + 1);
-      row -= row > lane->first && trace->ends[row - 1] > time;
+      row -= row > lane->first && wk_row_end (trace, row - 1) > time;
     }
   follower->next = row;
   if (row == lane->end)
     return WK_NONE;
-  *until = MIN (*until, trace->starts[row] > time ? trace->starts[row] : trace->ends[row]);
-  return trace->starts[row] > time ? WK_NONE : row;
+  *until = MIN (*until, wk_row_start (trace, row) > time ? wk_row_start (trace, row)
+                                                         : wk_row_end (trace, row));
+  return wk_row_start (trace, row) > time ? WK_NONE : row;
 }
 
 WkCpuWatch *

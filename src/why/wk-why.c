@@ -70,7 +70,8 @@ deepest_on (const WkTrace *trace, WkTrackId track, WkRange *range)
 
       if (row == WK_NONE && is_one_stack)
         break;
-      if (row != WK_NONE && (deepest == WK_NONE || trace->starts[row] >= trace->starts[deepest]))
+      if (row != WK_NONE &&
+          (deepest == WK_NONE || wk_row_start (trace, row) >= wk_row_start (trace, deepest)))
         deepest = row;
     }
   return deepest;

@@ -34,7 +34,7 @@ static gboolean
 report (WkTrace *trace)
 {
   static const char *const names[] = { "a.json", "a.json.gz", "a.json.zst", "a.txt", "a.csv" };
-  const WkTime middle = trace->event_times[trace->n_events / 2];
+  const WkTime middle = wk_event_time (trace, trace->n_events / 2);
   const WkRange second = { middle, MIN (middle + WK_SEC, wk_trace_range (trace).end) };
   const double share = (double) (wk_trace_first_event_from (trace, second.end) -
                                  wk_trace_first_event_from (trace, second.start)) /

@@ -62,7 +62,8 @@ choose_focus (const WkTrace *trace)
         {
           WkRow row = lane->first + (lane->end - lane->first) / 2;
 
-          return trace->starts[row] + (trace->ends[row] - trace->starts[row]) / 2;
+          return wk_row_start (trace, row) +
+                 (wk_row_end (trace, row) - wk_row_start (trace, row)) / 2;
         }
     }
   return bounds.start + (bounds.end - bounds.start) / 2;

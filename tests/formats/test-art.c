@@ -146,7 +146,7 @@ test_thread_clock_only (void **state)
           wk_trace_lane (trace, wk_trace_thread_track (trace, utid, WK_TRACK_THREAD_SLICES), 0);
 
       expect (trace, "SELECT count(*) FROM slice WHERE thread_dur = dur", "5;");
-      assert_int_equal (trace->ends[lane->end - 1], (WK_ART_TEST_START + 40) * WK_USEC);
+      assert_int_equal (wk_row_end (trace, lane->end - 1), (WK_ART_TEST_START + 40) * WK_USEC);
       assert_true (has_notice (trace, "thread_clock_only"));
     }
 }

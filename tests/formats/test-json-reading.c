@@ -229,7 +229,7 @@ metadata_gives_labels_orders_and_facts (void **state)
       "1e12}},"
       "{\"ph\":\"M\",\"pid\":1,\"name\":\"num_cpus\",\"args\":{\"number\":8}}],"
       "\"metadata\":{\"gpu\":{\"ids\":[7]}}}");
-  const WkThread *thread = &trace->threads[trace->events[0].utid];
+  const WkThread *thread = &trace->threads[wk_trace_event (trace, 0).utid];
   g_autofree char *label = wk_process_label (trace, thread->upid);
   g_autoptr (GString) facts = g_string_new (NULL);
 

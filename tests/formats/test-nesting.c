@@ -213,7 +213,7 @@ slices_that_overlap_all_stay_whole_in_lanes_that_do_not (void **state)
                    expected);
       for (const WkLane *lane = trace->lanes; lane < trace->lanes + trace->n_lanes; lane++)
         for (WkRow row = lane->first + 1; row < lane->end; row++)
-          assert_true (trace->ends[row - 1] <= trace->starts[row]);
+          assert_true (wk_row_end (trace, row - 1) <= wk_row_start (trace, row));
     }
 }
 

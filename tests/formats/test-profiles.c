@@ -48,8 +48,8 @@ assert_spans (const WkTrace *trace, gint64 tid, const char *expected)
     for (WkRow row = lane->first; row < lane->end; row++)
       g_string_append_printf (text, "%s %d-%d;",
                               wk_trace_string (trace, trace->data[row].slice.name),
-                              (int) ((trace->starts[row] - WK_SEC) / WK_USEC),
-                              (int) ((trace->ends[row] - WK_SEC) / WK_USEC));
+                              (int) ((wk_row_start (trace, row) - WK_SEC) / WK_USEC),
+                              (int) ((wk_row_end (trace, row) - WK_SEC) / WK_USEC));
   assert_string_equal (text->str, expected);
 }
 

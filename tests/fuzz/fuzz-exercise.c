@@ -164,8 +164,9 @@ check_lanes (const WkTrace *trace)
        lane++)
     for (WkRow row = lane->first; row < lane->end; row++)
       {
-        g_assert_true (row == lane->first || trace->starts[row] >= trace->ends[row - 1]);
-        g_assert_cmpint (trace->ends[row], >=, trace->starts[row]);
+        g_assert_true (row == lane->first ||
+                       wk_row_start (trace, row) >= wk_row_end (trace, row - 1));
+        g_assert_cmpint (wk_row_end (trace, row), >=, wk_row_start (trace, row));
       }
 }
 

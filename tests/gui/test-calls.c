@@ -124,7 +124,8 @@ test_a_function_is_hidden_focused_on_and_stepped_through (void **state)
 
       wk_gui_press ("j");
       wk_gui_settle ();
-      assert_int_equal (wk_gui_trace ()->starts[wk_gui_selected_row ()], wk_gui_ms (starts[i]));
+      assert_int_equal (wk_row_start (wk_gui_trace (), wk_gui_selected_row ()),
+                        wk_gui_ms (starts[i]));
     }
   assert_non_null (wk_gui_find_label ("Whole trace"));
 

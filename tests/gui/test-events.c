@@ -163,7 +163,7 @@ test_a_copy_has_rows_that_were_never_on_screen (void **state)
   assert_int_equal (g_strv_length (lines), last + 2);
   for (WkEventId event = 0; event <= last; event++)
     assert_non_null (
-        strstr (lines[event + 1], wk_time_ftrace (wk_gui_trace ()->event_times[event]).text));
+        strstr (lines[event + 1], wk_time_ftrace (wk_event_time (wk_gui_trace (), event)).text));
 }
 
 int

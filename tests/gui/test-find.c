@@ -12,7 +12,7 @@ static gboolean
 is_selected (double milliseconds)
 {
   return wk_gui_selected_row () != WK_NONE &&
-         wk_gui_trace ()->starts[wk_gui_selected_row ()] == wk_gui_ms (milliseconds);
+         wk_row_start (wk_gui_trace (), wk_gui_selected_row ()) == wk_gui_ms (milliseconds);
 }
 
 static gboolean

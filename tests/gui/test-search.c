@@ -13,7 +13,8 @@ assert_at_match (const char *count, double milliseconds)
 {
   wk_gui_wait (wk_gui_find_label (count));
   assert_int_not_equal (wk_gui_selected_row (), WK_NONE);
-  assert_int_equal (wk_gui_trace ()->starts[wk_gui_selected_row ()], wk_gui_ms (milliseconds));
+  assert_int_equal (wk_row_start (wk_gui_trace (), wk_gui_selected_row ()),
+                    wk_gui_ms (milliseconds));
 }
 
 static void

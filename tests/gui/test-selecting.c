@@ -77,7 +77,7 @@ test_keys_step_to_neighbours_parents_and_children (void **state)
   for (guint i = 0; i < G_N_ELEMENTS (steps); i++)
     {
       wk_gui_press (steps[i].key);
-      assert_int_equal (wk_gui_trace ()->starts[wk_gui_selected_row ()],
+      assert_int_equal (wk_row_start (wk_gui_trace (), wk_gui_selected_row ()),
                         wk_gui_ms (steps[i].start));
     }
 }

@@ -151,7 +151,7 @@ test_a_result_becomes_a_track (void **state)
   wk_gui_settle ();
   hit = hit_result (wk_gui_ms (57));
   g_assert (hit.trace != NULL);
-  assert_int_equal (hit.trace->starts[hit.row], wk_gui_ms (54));
+  assert_int_equal (wk_row_start (hit.trace, hit.row), wk_gui_ms (54));
   assert_string_equal (wk_trace_string (hit.trace, hit.trace->data[hit.row].slice.name), "DRAW");
 }
 

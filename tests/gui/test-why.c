@@ -265,8 +265,8 @@ test_n_visits_every_late_frame_in_order (void **state)
       wk_gui_activate ("next-late-frame");
       row = wk_gui_selected_row ();
       assert_true (trace->data[row].flags & WK_ROW_LATE);
-      assert_true (trace->starts[row] > last);
-      last = trace->starts[row];
+      assert_true (wk_row_start (trace, row) > last);
+      last = wk_row_start (trace, row);
       g_array_append_val (visited, row);
     }
   wk_gui_press ("n");
@@ -323,7 +323,7 @@ test_shift_t_brings_a_frames_stages_together (void **state)
 
   wk_gui_press ("shift+t");
   wk_gui_wait (wk_layout_is_pinned (layout, wk_layout_selection_item (layout, &compositor)));
-  assert_true (wk_gui_view ().end >= wk_gui_trace ()->ends[compositor.id]);
+  assert_true (wk_gui_view ().end >= wk_row_end (wk_gui_trace (), compositor.id));
   wk_gui_press ("Escape");
   wk_gui_wait (wk_layout_pinned_height (layout) == 0);
   assert_int_not_equal (wk_gui_selected_row (), WK_NONE);

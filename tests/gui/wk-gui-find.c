@@ -64,8 +64,8 @@ WkPoint
 wk_gui_row_point (WkRow row)
 {
   const WkTrace *trace = wk_gui_trace ();
-  WkTime start = MAX (trace->starts[row], wk_gui_view ().start);
-  WkTime end = MIN (trace->ends[row], wk_gui_view ().end);
+  WkTime start = MAX (wk_row_start (trace, row), wk_gui_view ().start);
+  WkTime end = MIN (wk_row_end (trace, row), wk_gui_view ().end);
 
   return find_in_column (start + (end - start) / 2, wk_row_lane (trace, row)->track, row);
 }
@@ -85,7 +85,7 @@ wk_gui_find_slice (const char *name)
 
   for (WkRow row = 0; row < trace->n_rows; row++)
     if (trace->data[row].slice.name == id && wk_row_kind (trace, row) == WK_ROW_SLICE &&
-        (first == WK_NONE || trace->starts[row] < trace->starts[first]))
+        (first == WK_NONE || wk_row_start (trace, row) < wk_row_start (trace, first)))
       first = row;
   assert_int_not_equal (first, WK_NONE);
   return first;

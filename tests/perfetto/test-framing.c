@@ -73,7 +73,7 @@ assert_events_lead_back (WkTrace *trace)
   for (WkEventId event = 0; event < trace->n_events; event++)
     {
       g_autofree char *expected =
-          g_strdup_printf ("I|9|at %" G_GINT64_FORMAT, trace->event_times[event]);
+          g_strdup_printf ("I|9|at %" G_GINT64_FORMAT, wk_event_time (trace, event));
       const char *payload = wk_event_reader_payload (reader, event, NULL);
 
       assert_non_null (payload);

@@ -133,10 +133,10 @@ a_context_switch_ends_a_threads_spans (void **state)
     trace, wk_trace_thread_track (trace, wk_trace_find_thread (trace, 6, 1000), WK_TRACK_THREAD_SAMPLED), 0);
 
   assert_int_equal (lane->end - lane->first, 2);
-  assert_int_equal (trace->starts[lane->first], 1000);
-  assert_int_equal (trace->ends[lane->first], 1130);
-  assert_int_equal (trace->starts[lane->first + 1], 1200);
-  assert_int_equal (trace->ends[lane->first + 1], 1400);
+  assert_int_equal (wk_row_start (trace, lane->first), 1000);
+  assert_int_equal (wk_row_end (trace, lane->first), 1130);
+  assert_int_equal (wk_row_start (trace, lane->first + 1), 1200);
+  assert_int_equal (wk_row_end (trace, lane->first + 1), 1400);
 }
 
 static void

@@ -275,7 +275,7 @@ ranks_count_only_where_the_root_asks_for_them (void **state)
     TRACK ("uuid: 2 rank: 4 process { pid: 10 }") TRACK ("uuid: 1 rank: -3 thread { pid: 10 tid: "
       "11 }")
     AT (1, "type: INSTANT name: 'a'"));
-  const WkThread *thread = &trace->threads[trace->events[0].utid];
+  const WkThread *thread = &trace->threads[wk_trace_event (trace, 0).utid];
 
   assert_int_equal (thread->sort_index, -3);
   assert_int_equal (trace->processes[thread->upid].sort_index, 0);

@@ -82,7 +82,8 @@ wk_proto_dump_details (WkTrace *trace, WkTime time)
   g_autoptr (WkDetails) details = NULL;
 
   for (WkRow row = 0; row < trace->n_rows; row++)
-    if (trace->starts[row] == time && wk_row_track (trace, row)->type == WK_TRACK_PROCESS_HEAP)
+    if (wk_row_start (trace, row) == time &&
+        wk_row_track (trace, row)->type == WK_TRACK_PROCESS_HEAP)
       selection.id = row;
   details = wk_details_new (trace, &selection, NULL);
   assert_non_null (details);

@@ -95,12 +95,12 @@ check_frame (const WkTruth *truth, WkRow row, guint *counts)
   const WkTrace *trace = truth->run->trace;
   const WkQuestion question = wk_question_of_frame (trace, row);
   g_autofree char *cause = wk_truth_text (truth, "cause");
-  Walk walk = { trace, plant_of (truth), trace->starts[row] };
+  Walk walk = { trace, plant_of (truth), wk_row_start (trace, row) };
   const char *found;
   WkFramePath path;
 
   assert_true (wk_why_walk (trace, &question, check_step, &walk));
-  assert_int_equal (walk.reached, trace->ends[row]);
+  assert_int_equal (walk.reached, wk_row_end (trace, row));
   wk_truth_expect (truth, "late", (trace->data[row].flags & WK_ROW_LATE) != 0);
   /* Only a frame timeline holds a late SurfaceFlinger against the frame. */
   if (walk.plant == NULL || (walk.plant->stage == WK_STAGE_COMPOSITOR && *cause == '\0'))

@@ -27,7 +27,7 @@ every_event_is_kept_under_its_name (void **state)
   wk_truth_expect (&whole, "start", trace->summary->bounds.start);
   wk_truth_expect (&whole, "end", trace->summary->bounds.end);
   for (WkEventId event = 0; event < trace->n_events; event++)
-    counts[trace->events[event].type]++;
+    counts[wk_trace_event (trace, event).type]++;
   for (guint type = 0; type < trace->n_event_types; type++)
     {
       assert_int_equal (trace->event_types[type].count, counts[type]);
@@ -61,7 +61,7 @@ each_cpu_runs_for_its_true_time (void **state)
 
       for (WkRow row = rows.first; row < rows.end; row++)
         if (trace->data[row].sched.utid != WK_UTID_IDLE)
-          running += trace->ends[row] - trace->starts[row];
+          running += wk_row_end (trace, row) - wk_row_start (trace, row);
       wk_truth_expect (&cpu, "switches", rows.end - rows.first);
       wk_truth_expect (&cpu, "running", running);
     }
@@ -166,7 +166,7 @@ threads_spend_their_true_time_in_each_state (void **state)
                                  WK_TRACK_THREAD_STATE);
 
       wk_truth_expect (&thread, "first_seen",
-                       rows.first < rows.end ? trace->starts[rows.first] : -1);
+                       rows.first < rows.end ? wk_row_start (trace, rows.first) : -1);
       for (guint i = 0; i < G_N_ELEMENTS (states); i++)
         {
           WkTime total = 0;
@@ -174,7 +174,7 @@ threads_spend_their_true_time_in_each_state (void **state)
           for (WkRow row = rows.first; row < rows.end; row++)
             if (trace->data[row].state == states[i].state &&
                 (trace->data[row].flags & WK_ROW_IO_WAIT) == states[i].io_wait)
-              total += trace->ends[row] - trace->starts[row];
+              total += wk_row_end (trace, row) - wk_row_start (trace, row);
           wk_truth_expect (&thread, states[i].key, total);
         }
     }
@@ -229,7 +229,7 @@ each_binder_call_leads_to_its_true_server (void **state)
       const WkFlow *flow;
       guint n_flows;
 
-      while (row < rows.end && trace->starts[row] != start)
+      while (row < rows.end && wk_row_start (trace, row) != start)
         row++;
       if (row == rows.end)
         fail_msg ("[%s] has no slice", call.name);
@@ -240,7 +240,7 @@ each_binder_call_leads_to_its_true_server (void **state)
       if (n_flows == 0)
         continue;
       assert_int_equal (wk_row_thread (trace, flow->to), wk_truth_thread (&call, "server"));
-      wk_truth_expect (&call, "server_start", trace->starts[flow->to]);
+      wk_truth_expect (&call, "server_start", wk_row_start (trace, flow->to));
       wk_truth_expect (&call, "server_duration", wk_row_duration (trace, flow->to));
     }
 }

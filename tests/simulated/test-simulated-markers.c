@@ -163,7 +163,7 @@ each_wait_for_a_lock_has_its_true_owner (void **state)
       g_autoptr (WkLockWait) wait = NULL;
 
       for (WkRow row = rows.first; row < rows.end && wait == NULL; row++)
-        if (trace->starts[row] == start)
+        if (wk_row_start (trace, row) == start)
           wait = wk_lock_wait_new (trace, row);
       if (wait == NULL)
         {

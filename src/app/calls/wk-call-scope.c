@@ -22,7 +22,7 @@ wk_selection_has_calls (const WkTrace *trace, const WkSelection *selection)
     return selection->kind != WK_SELECTION_EVENT;
   return wk_selection_is_heap_dump (trace, selection) ||
          (wk_row_kind (trace, selection->id) != WK_ROW_COUNTER &&
-          trace->ends[selection->id] > trace->starts[selection->id]);
+          wk_row_end (trace, selection->id) > wk_row_start (trace, selection->id));
 }
 
 static GArray *

@@ -203,7 +203,7 @@ step_to_call (WkCallsPane *self, const Function *function, gboolean forwards)
       (function->row == WK_NONE || function->row == self->place.row))
     step->place = self->place;
   else if (function->row != WK_NONE)
-    step->place.range.start = self->survey->trace->starts[function->row];
+    step->place.range.start = wk_row_start (self->survey->trace, function->row);
 
   self->stepping = g_cancellable_new ();
   task = g_task_new (self, self->stepping, on_stepped, NULL);

@@ -61,7 +61,7 @@ follow_selection (WkCallsPane *self)
   wk_calls_pane_set_source (self, pick_source (self));
   if (self->source != NULL && wk_selection_is_heap_dump (trace, selection))
     for (guint i = 0; i < self->source->n_dumps; i++)
-      if (self->source->dumps[i].time == trace->starts[selection->id] &&
+      if (self->source->dumps[i].time == wk_row_start (trace, selection->id) &&
           self->source->dumps[i].upid == wk_row_track (trace, selection->id)->owner)
         self->dump = i;
   wk_calls_pane_ask_again (self, FALSE);

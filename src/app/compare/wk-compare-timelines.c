@@ -134,8 +134,8 @@ go_to_rows (WkCompareWindow *self, const WkRow *rows, const char *what)
           &(WkSelection){ row != WK_NONE ? WK_SELECTION_ROW : WK_SELECTION_NONE, row });
       if (row == WK_NONE)
         continue;
-      starts[side] = trace->starts[row];
-      length = MAX (length, trace->ends[row] - trace->starts[row]);
+      starts[side] = wk_row_start (trace, row);
+      length = MAX (length, wk_row_end (trace, row) - wk_row_start (trace, row));
     }
   if (rows[!leader] != WK_NONE)
     set_anchors (self, starts, leader, what);

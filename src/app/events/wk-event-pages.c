@@ -51,7 +51,7 @@ static gboolean
 counts_microseconds (const WkTrace *trace)
 {
   for (WkEventId event = 0; event < MIN (trace->n_events, PAGE_ROWS); event++)
-    if ((trace->event_times[event] - trace->summary->bounds.start) % WK_USEC != 0)
+    if ((wk_event_time (trace, event) - trace->summary->bounds.start) % WK_USEC != 0)
       return FALSE;
   return TRUE;
 }
@@ -81,7 +81,7 @@ read_page (GTask *task, gpointer source, gpointer task_data, GCancellable *cance
       if (self->set != NULL)
         {
           listed.event = wk_event_set_get (self->set, listed.index);
-          listed.offset = WK_DURATION_CELL (self->trace->event_times[listed.event] -
+          listed.offset = WK_DURATION_CELL (wk_event_time (self->trace, listed.event) -
                                             self->trace->summary->bounds.start);
           listed.offset.coarse = listed.is_coarse && listed.offset.integer % WK_USEC == 0;
         }

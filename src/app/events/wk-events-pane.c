@@ -28,8 +28,8 @@ static void
 append_cell (WkListedEvent *listed, guint column, GString *out)
 {
   const WkTrace *trace = listed->trace;
-  const WkEvent *event = &trace->events[listed->event];
-  const WkTime time = trace->event_times[listed->event];
+  const WkEvent event = wk_trace_event (trace, listed->event);
+  const WkTime time = wk_event_time (trace, listed->event);
   g_autofree char *label = NULL;
   const char *text = NULL;
 
@@ -42,16 +42,16 @@ append_cell (WkListedEvent *listed, guint column, GString *out)
       g_string_append (out, wk_time_ftrace (time).text);
       break;
     case COLUMN_CPU:
-      if (event->cpu != WK_NO_CPU)
-        g_string_append_printf (out, "%u", event->cpu);
+      if (event.cpu != WK_NO_CPU)
+        g_string_append_printf (out, "%u", event.cpu);
       break;
     case COLUMN_THREAD:
-      if (event->utid != WK_NONE)
-        label = wk_thread_label (trace, event->utid);
+      if (event.utid != WK_NONE)
+        label = wk_thread_label (trace, event.utid);
       text = label;
       break;
     case COLUMN_NAME:
-      text = wk_trace_string (trace, trace->event_types[event->type].name);
+      text = wk_trace_string (trace, trace->event_types[event.type].name);
       break;
     default:
       if (listed->error == NULL)

@@ -14,7 +14,8 @@ append_time (const WkListedEvent *listed, WkTime time, GString *out)
 void
 wk_row_append_offset (const WkListedEvent *listed, WkRow row, GString *out)
 {
-  append_time (listed, listed->trace->starts[row] - listed->trace->summary->bounds.start, out);
+  append_time (listed, wk_row_start (listed->trace, row) - listed->trace->summary->bounds.start,
+               out);
 }
 
 void
@@ -29,8 +30,9 @@ wk_row_append_place (const WkTrace *trace, WkRow row, GString *out)
   const WkTrackId id = wk_row_lane (trace, row)->track;
   const WkTrack *track = &trace->tracks[id];
   const WkScope scope = wk_track_info (track->type)->scope;
-  const WkUtid utid = track->type == WK_TRACK_LOG ? trace->events[trace->data[row].event].utid
-                                                  : wk_row_thread (trace, row);
+  const WkUtid utid = track->type == WK_TRACK_LOG
+                          ? wk_trace_event (trace, trace->data[row].event).utid
+                          : wk_row_thread (trace, row);
   g_autofree char *label = NULL;
 
   if (utid != WK_NONE)

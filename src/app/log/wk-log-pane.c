@@ -45,8 +45,8 @@ append_cell (WkListedEvent *listed, guint column, GString *out)
 {
   const WkTrace *trace = listed->trace;
   const WkRowData *line = &trace->data[wk_log_first_from (trace, listed->log, listed->event)];
-  const WkTime time = trace->event_times[listed->event];
-  const WkUtid utid = trace->events[listed->event].utid;
+  const WkTime time = wk_event_time (trace, listed->event);
+  const WkUtid utid = wk_trace_event (trace, listed->event).utid;
   g_autofree char *label = NULL;
 
   switch (column)

@@ -48,7 +48,7 @@ wk_timeline_get_selected_range (WkTimeline *self, WkRange *range)
 
   if (trace == NULL)
     return wk_session_get_selected_range (self->session, range);
-  *range = (WkRange){ trace->starts[row], trace->ends[row] };
+  *range = wk_row_range (trace, row);
   return TRUE;
 }
 
@@ -70,8 +70,8 @@ wk_timeline_dup_selected_name (WkTimeline *self)
     case WK_SELECTION_PROCESS:
       return wk_process_label (trace, selection->id);
     case WK_SELECTION_EVENT:
-      return g_strdup (
-          wk_trace_string (trace, trace->event_types[trace->events[selection->id].type].name));
+      return g_strdup (wk_trace_string (
+          trace, trace->event_types[wk_trace_event (trace, selection->id).type].name));
     default:
       return NULL;
     }
@@ -221,8 +221,10 @@ step_across (WkTimeline *self, WkRow row, WkNeighbour step)
                      wk_trace_thread_track (trace, track->owner,
                                             is_up ? WK_TRACK_THREAD_STATE : WK_TRACK_THREAD_SLICES),
                      0);
-  rows = wk_lane_rows_in (
-      trace, lane, (WkRange){ trace->starts[row], MAX (trace->ends[row], trace->starts[row] + 1) });
+  rows =
+      wk_lane_rows_in (trace, lane,
+                       (WkRange){ wk_row_start (trace, row),
+                                  MAX (wk_row_end (trace, row), wk_row_start (trace, row) + 1) });
   if (rows.first == rows.end)
     return FALSE;
   wk_session_select (self->session, &(WkSelection){ WK_SELECTION_ROW, rows.first });

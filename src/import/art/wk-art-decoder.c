@@ -6,7 +6,7 @@ static const WkMethod *
 method_of (const WkTrace *trace, WkEventId event)
 {
   static const WkMethod none = { 0 };
-  const guint64 place = trace->event_places[event] >> WK_ART_ACTION_BITS;
+  const guint64 place = wk_event_place (trace, event) >> WK_ART_ACTION_BITS;
 
   return place < trace->n_methods ? &trace->methods[place] : &none;
 }
@@ -22,8 +22,8 @@ decode_line (WkEventReader *reader,
   const WkTrace *trace = wk_event_reader_trace (reader);
   const WkMethod *method = method_of (trace, event);
 
-  g_string_append (line,
-                   wk_trace_string (trace, trace->event_types[trace->events[event].type].name));
+  g_string_append (
+      line, wk_trace_string (trace, trace->event_types[wk_trace_event (trace, event).type].name));
   *payload = g_string_append (line, ": ")->len;
   g_string_append (line, wk_trace_string (trace, method->name));
   g_string_append (line, wk_trace_string (trace, method->signature));
@@ -35,7 +35,7 @@ decode_fields (WkEventReader *reader, gpointer state, WkEventId event, GError **
 {
   const WkTrace *trace = wk_event_reader_trace (reader);
   const WkMethod *method = method_of (trace, event);
-  const WkArtAction action = trace->event_places[event] & WK_ART_ACTION_MASK;
+  const WkArtAction action = wk_event_place (trace, event) & WK_ART_ACTION_MASK;
 
   wk_add_text_field (reader, "method", wk_trace_string (trace, method->name));
   wk_add_text_field (reader, "signature", wk_trace_string (trace, method->signature));

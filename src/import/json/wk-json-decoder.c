@@ -52,9 +52,9 @@ fetch (WkEventReader *reader, State *state, WkEventId id, Taker take, gpointer o
   const WkTrace *trace = wk_event_reader_trace (reader);
   const guint32 n_blocks = wk_trace_n_blocks (trace);
   GString *joined = g_string_truncate (state->joined, 0);
-  guint32 block = trace->event_places[id] / WK_BLOCK_SIZE;
+  guint32 block = wk_event_place (trace, id) / WK_BLOCK_SIZE;
   gsize size;
-  const char *bytes = wk_event_reader_bytes (reader, trace->event_places[id], &size, error);
+  const char *bytes = wk_event_reader_bytes (reader, wk_event_place (trace, id), &size, error);
 
   if (bytes == NULL || take ((WkSpan){ bytes, bytes + size }, out))
     return bytes != NULL;

@@ -12,7 +12,7 @@ typedef struct
 static gboolean
 find_row (const WkTrace *trace, WkEventId event, Row *row, GError **error)
 {
-  const guint64 place = trace->event_places[event];
+  const guint64 place = wk_event_place (trace, event);
   const WkSliceExtra *extra = wk_event_extra (trace, event);
 
   if (place >> 32 >= trace->n_methods)

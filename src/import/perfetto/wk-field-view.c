@@ -238,13 +238,13 @@ wk_view_message (WkFieldView *view, const char *prefix, WireBytes message, const
 void
 wk_append_event_columns (GString *line, const WkTrace *trace, WkEventId id)
 {
-  const WkEvent *event = &trace->events[id];
-  const WkThread *thread = event->utid != WK_NONE ? &trace->threads[event->utid] : NULL;
+  const WkEvent event = wk_trace_event (trace, id);
+  const WkThread *thread = event.utid != WK_NONE ? &trace->threads[event.utid] : NULL;
 
   if (thread != NULL)
     {
       const char *name =
-          event->utid == WK_UTID_IDLE ? "<idle>" : wk_trace_string (trace, thread->name);
+          event.utid == WK_UTID_IDLE ? "<idle>" : wk_trace_string (trace, thread->name);
 
       g_string_append_printf (line, "%16s-%-7" G_GINT64_FORMAT " ", *name != '\0' ? name : "<...>",
                               thread->tid);
@@ -255,8 +255,8 @@ wk_append_event_columns (GString *line, const WkTrace *trace, WkEventId id)
     g_string_append_printf (line, "(%7" G_GINT64_FORMAT ") ", trace->processes[thread->upid].pid);
   else
     g_string_append (line, "(-------) ");
-  if (event->cpu != WK_NO_CPU)
-    g_string_append_printf (line, "[%03u] ", event->cpu);
-  g_string_append_printf (line, "%s: %s: ", wk_time_ftrace (trace->event_times[id]).text,
-                          wk_trace_string (trace, trace->event_types[event->type].name));
+  if (event.cpu != WK_NO_CPU)
+    g_string_append_printf (line, "[%03u] ", event.cpu);
+  g_string_append_printf (line, "%s: %s: ", wk_time_ftrace (wk_event_time (trace, id)).text,
+                          wk_trace_string (trace, trace->event_types[event.type].name));
 }

@@ -151,8 +151,8 @@ static gboolean
 find_compact (Decoder *decoder, WkFieldView *view, WkEventId id, WkFtraceHead *head)
 {
   const WkTrace *trace = wk_event_reader_trace (view->reader);
-  const guint64 place = trace->event_places[id] & ~WK_PLACE_COMPACT;
-  Compact *compact = &decoder->compacts[trace->events[id].cpu % KEPT_COMPACTS];
+  const guint64 place = wk_event_place (trace, id) & ~WK_PLACE_COMPACT;
+  Compact *compact = &decoder->compacts[wk_trace_event (trace, id).cpu % KEPT_COMPACTS];
   GString *message = g_string_truncate (decoder->message, 0);
   const WkCompactEvent *event;
 
@@ -162,8 +162,9 @@ find_compact (Decoder *decoder, WkFieldView *view, WkEventId id, WkFtraceHead *h
   event = &g_array_index (compact->events, WkCompactEvent, place - compact->place);
   if (event->is_switch)
     {
-      if (trace->events[id].utid != WK_NONE)
-        put_previous (message, trace, trace->events[id].utid, compact, place - compact->place);
+      if (wk_trace_event (trace, id).utid != WK_NONE)
+        put_previous (message, trace, wk_trace_event (trace, id).utid, compact,
+                      place - compact->place);
       put_number (message, WK_SWITCH_PREV_STATE, event->prev_state);
       put_text (message, WK_SWITCH_NEXT_COMM, name_in (compact, event));
       put_number (message, WK_SWITCH_NEXT_TID, event->tid);
@@ -202,7 +203,7 @@ static gboolean
 find_event (Decoder *decoder, WkFieldView *view, WkEventId id, WkFtraceEvent *event, GError **error)
 {
   const WkTrace *trace = wk_event_reader_trace (view->reader);
-  const guint64 place = trace->event_places[id] & ~WK_PLACE_COMPACT;
+  const guint64 place = wk_event_place (trace, id) & ~WK_PLACE_COMPACT;
   WkFtraceHead head = { 0 };
   WireField field;
   WireBytes rest;
@@ -212,7 +213,7 @@ find_event (Decoder *decoder, WkFieldView *view, WkEventId id, WkFtraceEvent *ev
     return FALSE;
   rest =
       (WireBytes){ view->packet.bytes.at + (place - view->packet.place), view->packet.bytes.end };
-  found = place != trace->event_places[id]
+  found = place != wk_event_place (trace, id)
               ? find_compact (decoder, view, id, &head)
               : wire_next (&rest, &field) && wk_ftrace_read_head (field.bytes, &head);
   wk_ftrace_event_init (event, &head, type_for (decoder, trace, head.number));

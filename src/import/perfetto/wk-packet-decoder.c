@@ -44,7 +44,7 @@ show_sample (WkFieldView *view, WkEventId event)
 static gboolean
 show_event (WkFieldView *view, WkPacketStore *store, WkEventId event, GError **error)
 {
-  const guint64 place = wk_event_reader_trace (view->reader)->event_places[event];
+  const guint64 place = wk_event_place (wk_event_reader_trace (view->reader), event);
   WkSchema payload = { .type = WK_FIELD_MESSAGE };
   const WkSchema *schema = &payload;
   const WkPacketKind *kind;

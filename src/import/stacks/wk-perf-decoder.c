@@ -38,7 +38,7 @@ decode_line (WkEventReader *reader,
              gsize *payload,
              GError **error)
 {
-  guint64 place = wk_event_reader_trace (reader)->event_places[event];
+  guint64 place = wk_event_place (wk_event_reader_trace (reader), event);
   g_autoptr (GString) buffer = g_string_new (NULL);
   WkPerfHeader header;
   WkSpan line;
@@ -111,7 +111,7 @@ add_detail (WkEventReader *reader, WkSpan line, guint n_frames)
 static gboolean
 decode_fields (WkEventReader *reader, gpointer state, WkEventId event, GError **error)
 {
-  guint64 place = wk_event_reader_trace (reader)->event_places[event];
+  guint64 place = wk_event_place (wk_event_reader_trace (reader), event);
   g_autoptr (GString) buffer = g_string_new (NULL);
   guint n_frames = 0;
   gboolean in_chain = TRUE;

@@ -60,7 +60,7 @@ find_bytes (
   gsize size;
 
   *in_page = g_str_equal (wk_trace_string (trace, trace->summary->format), "systrace");
-  bytes->at = wk_event_reader_bytes (reader, trace->event_places[event], &size, error);
+  bytes->at = wk_event_reader_bytes (reader, wk_event_place (trace, event), &size, error);
   if (bytes->at == NULL)
     return FALSE;
   bytes->end = bytes->at + size;

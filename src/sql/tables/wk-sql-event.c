@@ -19,14 +19,14 @@ list_kernel_events (const WkTrace *trace, GArray *runs)
     list_runs (trace, runs);
   else
     for (WkEventId event = 0; n_kernels > 0 && event < trace->n_events; event++)
-      if (trace->event_types[trace->events[event].type].is_kernel)
+      if (trace->event_types[wk_trace_event (trace, event).type].is_kernel)
         wk_sql_add_id (runs, event);
 }
 
 static WkCell
 get_time (WkSqlRow *row)
 {
-  return WK_INTEGER_CELL (row->trace->event_times[row->id]);
+  return WK_INTEGER_CELL (wk_event_time (row->trace, row->id));
 }
 
 static WkCell
@@ -35,13 +35,13 @@ get_name (WkSqlRow *row)
   const WkTrace *trace = row->trace;
 
   return WK_TEXT_CELL (
-      wk_trace_string (trace, trace->event_types[trace->events[row->id].type].name));
+      wk_trace_string (trace, trace->event_types[wk_trace_event (trace, row->id).type].name));
 }
 
 static WkCell
 get_cpu (WkSqlRow *row)
 {
-  guint16 cpu = row->trace->events[row->id].cpu;
+  guint16 cpu = wk_trace_event (row->trace, row->id).cpu;
 
   return cpu == WK_NO_CPU ? WK_NULL_CELL : WK_INTEGER_CELL (cpu);
 }
@@ -49,7 +49,7 @@ get_cpu (WkSqlRow *row)
 static WkCell
 get_utid (WkSqlRow *row)
 {
-  return wk_sql_id_cell (row->trace->events[row->id].utid);
+  return wk_sql_id_cell (wk_trace_event (row->trace, row->id).utid);
 }
 
 static WkCell

@@ -11,7 +11,7 @@ list_runs (const WkTrace *trace, GArray *runs)
 static WkCell
 get_utid (WkSqlRow *row)
 {
-  return wk_sql_id_cell (row->trace->events[wk_sql_data (row)->event].utid);
+  return wk_sql_id_cell (wk_trace_event (row->trace, wk_sql_data (row)->event).utid);
 }
 
 static WkCell

@@ -40,8 +40,8 @@ follow_state (const WkTrace *trace, guint32 state)
   if (lane == NULL)
     return WK_NONE;
 
-  for (WkRow row = wk_lane_first_from (trace, lane, trace->starts[state]);
-       row < lane->end && trace->starts[row] == trace->starts[state]; row++)
+  for (WkRow row = wk_lane_first_from (trace, lane, wk_row_start (trace, state));
+       row < lane->end && wk_row_start (trace, row) == wk_row_start (trace, state); row++)
     if (trace->data[row].event == data->event)
       return row;
   return WK_NONE;

@@ -26,8 +26,8 @@ find_children (const WkTrace *trace, gint64 parent, GArray *spans)
   lane = wk_row_lane (trace, (WkRow) parent);
   lane = wk_trace_lane (trace, lane->track, lane->level + 1);
   if (lane != NULL)
-    wk_sql_add_run (spans, wk_lane_first_from (trace, lane, trace->starts[parent]),
-                    wk_lane_first_from (trace, lane, trace->ends[parent] + 1));
+    wk_sql_add_run (spans, wk_lane_first_from (trace, lane, wk_row_start (trace, parent)),
+                    wk_lane_first_from (trace, lane, wk_row_end (trace, parent) + 1));
   return TRUE;
 }
 

@@ -203,7 +203,7 @@ a_frames_details_name_what_it_did_beyond_the_median_frame (void **state)
   expect (details, "Slices Against the Median Frame", "+1 ms", "bind item 4");
   inflate = expect (details, "Slices Against the Median Frame", "+19 ms", "inflate");
   assert_string_equal (inflate->note, "only in this frame");
-  assert_int_equal (trace->starts[inflate->link.selection.id], AT (late + 200));
+  assert_int_equal (wk_row_start (trace, inflate->link.selection.id), AT (late + 200));
 }
 
 int

@@ -97,7 +97,7 @@ without_ids_a_frame_owns_the_draws_that_sync_inside_it (void **state)
   assert_frame (trace, 0, 0, 8000, WK_ROW_DRAWN);
   assert_frame (trace, 1, 16000, 16500, 0);
   assert_frame (trace, 2, 32000, 36000, WK_ROW_DRAWN);
-  assert_int_equal (trace->starts[trace->frames[0].render_slice], AT (4000));
+  assert_int_equal (wk_row_start (trace, trace->frames[0].render_slice), AT (4000));
   assert_int_equal (trace->frames[1].render_slice, WK_NONE);
 
   first_draw = wk_find_thread_row (trace, RENDER, WK_TRACK_THREAD_SLICES, AT (1000));

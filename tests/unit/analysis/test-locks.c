@@ -155,7 +155,7 @@ a_real_trace_with_runtime_ids_has_every_owner (void **state)
       if (wait == NULL || wait->slice != row || wait->blocked_site.method == NULL)
         continue;
       owned += trace->threads[wait->blocked].tid == 4687 && wait->owner != WK_NONE;
-      named += trace->starts[row] == 28306001215000 && wait->owner_tid == 2544;
+      named += wk_row_start (trace, row) == 28306001215000 && wait->owner_tid == 2544;
     }
   assert_int_equal (owned, 60);
   assert_int_equal (named, 1);

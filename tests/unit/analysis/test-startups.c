@@ -73,7 +73,7 @@ assert_startup (const WkTrace *trace, WkStartupType type, int from, int to)
   assert_int_equal (trace->startups->range.end, AT (to));
   assert_int_equal (trace->startups->upid, wk_find_pid (trace, APP));
   assert_string_equal (wk_startup_package (trace, trace->startups), PACKAGE);
-  assert_int_equal (trace->starts[trace->startups->frame], AT (40000));
+  assert_int_equal (wk_row_start (trace, trace->startups->frame), AT (40000));
 }
 
 static void

@@ -103,9 +103,10 @@ an_events_id_counts_before_the_order_of_the_queues (void **state)
   trace = wk_script_load (&script);
 
   assert_int_equal (touch_of (trace, slice (trace, APP, 3010)).read, slice (trace, READER, 1000));
-  assert_int_equal (trace->starts[touch_of (trace, slice (trace, READER, 2000)).delivery],
+  assert_int_equal (wk_row_start (trace, touch_of (trace, slice (trace, READER, 2000)).delivery),
                     AT (9100));
-  assert_int_equal (trace->starts[touch_of (trace, slice (trace, APP, 9110)).frame], AT (9000));
+  assert_int_equal (wk_row_start (trace, touch_of (trace, slice (trace, APP, 9110)).frame),
+                    AT (9000));
 }
 
 static void

@@ -111,7 +111,7 @@ wk_find_row (const WkTrace *trace, WkTrackId track, WkTime start)
 {
   WkRows rows = wk_track_all_rows (trace, track);
 
-  while (rows.first < rows.end && trace->starts[rows.first] != start)
+  while (rows.first < rows.end && wk_row_start (trace, rows.first) != start)
     rows.first++;
   assert_true (rows.first < rows.end);
   return rows.first;

@@ -1,6 +1,7 @@
 foreach source : files(
   'test-file-writer.c',
   'test-id-map.c',
+  'test-narrow.c',
   'test-radix.c',
   'test-sentences.c',
   'test-sorter.c',

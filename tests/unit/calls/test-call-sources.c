@@ -158,7 +158,7 @@ kinds_of_track_are_never_added_together (void **state)
           wk_trace_lane (trace, wk_trace_thread_track (trace, utid, WK_TRACK_THREAD_SLICES), 0);
 
       for (WkRow row = lane != NULL ? lane->first : 0; lane != NULL && row < lane->end; row++)
-        outermost += trace->ends[row] - trace->starts[row];
+        outermost += wk_row_end (trace, row) - wk_row_start (trace, row);
     }
   assert_true (outermost > 0);
   assert_int_equal (wk_calls_info (calls)->total, outermost);

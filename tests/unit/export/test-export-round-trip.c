@@ -19,7 +19,7 @@ choose_range (const WkTrace *trace, GRand *random, guint number)
   const gint32 first = g_rand_int_range (random, 0, count);
   const gint32 length = g_rand_int_range (random, 0, count) >> number % 12;
   const gint32 last = MIN (count - 1, first + length);
-  WkRange range = { trace->event_times[first], trace->event_times[last] };
+  WkRange range = { wk_event_time (trace, first), wk_event_time (trace, last) };
 
   if (number == 0)
     return whole;

@@ -295,8 +295,8 @@ a_database_answers_as_the_trace_does_for_the_range (void **state)
   static const char *const tables[] = { "slice",        "thread_slice", "sched",
                                         "thread_state", "binder_call",  "lock_contention" };
   g_autoptr (WkTrace) trace = wk_test_simulate ("--seed 9 --frames 100 --format systrace");
-  const WkRange range = { trace->event_times[trace->n_events / 5],
-                          trace->event_times[trace->n_events - trace->n_events / 9] };
+  const WkRange range = { wk_event_time (trace, trace->n_events / 5),
+                          wk_event_time (trace, trace->n_events - trace->n_events / 9) };
   g_autofree char *path = export_range (trace, range, "part.sqlite", NULL);
   g_autofree char *edges =
       g_strdup_printf ("WITH r(a, b) AS (VALUES (%" G_GINT64_FORMAT ", %" G_GINT64_FORMAT "))",

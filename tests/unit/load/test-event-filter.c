@@ -25,14 +25,15 @@ typedef struct
 static gboolean
 is_wished (const Wish *wish, const WkTrace *trace, WkEventId id, const char *line)
 {
-  const WkEvent *event = &trace->events[id];
-  const guint32 values[WK_N_EVENT_FACETS] = { event->type, event->cpu, event->utid };
+  const WkEvent event = wk_trace_event (trace, id);
+  const guint32 values[WK_N_EVENT_FACETS] = { event.type, event.cpu, event.utid };
 
   for (WkEventFacet facet = 0; facet < WK_N_EVENT_FACETS; facet++)
     if (wish->allowed[facet] != NULL &&
         !g_hash_table_contains (wish->allowed[facet], GUINT_TO_POINTER (values[facet])))
       return FALSE;
-  return trace->event_times[id] >= wish->range.start && trace->event_times[id] < wish->range.end &&
+  return wk_event_time (trace, id) >= wish->range.start &&
+         wk_event_time (trace, id) < wish->range.end &&
          (wish->regex == NULL || g_regex_match (wish->regex, line, 0, NULL));
 }
 
@@ -53,8 +54,8 @@ narrow_at_random (WkEventFilter *filter, const WkTrace *trace, GRand *rand)
   for (WkEventFacet facet = 0; facet < WK_N_EVENT_FACETS; facet++)
     for (int n = g_rand_int_range (rand, -3, 4); n > 0; n--)
       {
-        const WkEvent *event = &trace->events[random_event (rand, trace)];
-        const guint32 values[WK_N_EVENT_FACETS] = { event->type, event->cpu, event->utid };
+        const WkEvent event = wk_trace_event (trace, random_event (rand, trace));
+        const guint32 values[WK_N_EVENT_FACETS] = { event.type, event.cpu, event.utid };
 
         if (wish.allowed[facet] == NULL)
           wish.allowed[facet] = g_hash_table_new (NULL, NULL);
@@ -63,8 +64,8 @@ narrow_at_random (WkEventFilter *filter, const WkTrace *trace, GRand *rand)
       }
   if (g_rand_boolean (rand))
     {
-      wish.range.start = trace->event_times[random_event (rand, trace) / 2];
-      wish.range.end = trace->event_times[random_event (rand, trace)];
+      wish.range.start = wk_event_time (trace, random_event (rand, trace) / 2);
+      wish.range.end = wk_event_time (trace, random_event (rand, trace));
       wk_event_filter_set_range (filter, wish.range);
     }
   if (g_rand_boolean (rand))
@@ -245,7 +246,8 @@ the_filters_of_a_long_log_narrow_each_other (void **state)
   wk_event_filter_allow (filter, WK_FACET_LEVEL, WK_LOG_WARNING);
   wk_event_filter_allow (filter, WK_FACET_LEVEL, WK_LOG_ERROR);
   assert_int_equal (count_lines (filter), 20003);
-  wk_event_filter_allow (filter, WK_FACET_PROCESS, trace->threads[trace->events[first].utid].upid);
+  wk_event_filter_allow (filter, WK_FACET_PROCESS,
+                         trace->threads[wk_trace_event (trace, first).utid].upid);
   assert_int_equal (count_lines (filter), 20002);
   wk_event_filter_allow (filter, WK_FACET_TAG, wk_trace_find_string (trace, "chatty"));
   assert_int_equal (count_lines (filter), 20000);

@@ -119,8 +119,8 @@ a_large_file_first_shows_its_start (void **state)
   assert_int_equal (trace->summary->extent, WK_EXTENT_WHOLE);
   assert_int_equal (preview->summary->extent, WK_EXTENT_PREVIEW);
   assert_in_range (preview->n_events, trace->n_events / 5, trace->n_events / 3);
-  assert_memory_equal (preview->event_times, trace->event_times,
-                       preview->n_events * sizeof (WkTime));
+  for (WkEventId event = 0; event < preview->n_events; event++)
+    assert_int_equal (wk_event_time (preview, event), wk_event_time (trace, event));
   assert_true (preview->n_frames > 0);
 
   again =
@@ -308,7 +308,7 @@ check_cuts (const char *head, const char *tail)
         }
       assert_in_range (trace->n_events, n_whole, MIN (n_whole + 1, G_N_ELEMENTS (events)));
       for (WkEventId event = 0; event < trace->n_events; event++)
-        assert_int_equal (trace->event_times[event], WK_SEC + (event + 1) * WK_USEC);
+        assert_int_equal (wk_event_time (trace, event), WK_SEC + (event + 1) * WK_USEC);
       assert_int_equal (trace->summary->faults[WK_FAULT_CUT_PAGE].count,
                         *tail != '\0' && size < text->len);
     }

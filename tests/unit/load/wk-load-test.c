@@ -76,12 +76,19 @@ wk_assert_same_trace (const WkTrace *a, const WkTrace *b)
   assert_int_equal (a->n_threads, b->n_threads);
   assert_int_equal (a->n_frames, b->n_frames);
   assert_int_equal (a->n_flows, b->n_flows);
-  assert_memory_equal (a->starts, b->starts, a->n_rows * sizeof *a->starts);
-  assert_memory_equal (a->ends, b->ends, a->n_rows * sizeof *a->ends);
   assert_memory_equal (a->lanes, b->lanes, a->n_lanes * sizeof *a->lanes);
-  assert_memory_equal (a->events, b->events, a->n_events * sizeof *a->events);
-  assert_memory_equal (a->event_times, b->event_times, a->n_events * sizeof *a->event_times);
 
+  for (WkRow row = 0; row < a->n_rows; row++)
+    {
+      assert_int_equal (wk_row_start (a, row), wk_row_start (b, row));
+      assert_int_equal (wk_row_end (a, row), wk_row_end (b, row));
+    }
+  for (WkEventId event = 0; event < a->n_events; event++)
+    {
+      assert_int_equal (wk_event_time (a, event), wk_event_time (b, event));
+      assert_int_equal (wk_event_pack (wk_trace_event (a, event)),
+                        wk_event_pack (wk_trace_event (b, event)));
+    }
   for (WkUtid utid = 0; utid < a->n_threads; utid++)
     assert_string_equal (wk_trace_string (a, a->threads[utid].name),
                          wk_trace_string (b, b->threads[utid].name));

@@ -16,8 +16,8 @@ check_first_children (const WkTrace *trace)
     {
       WkRow parent = wk_row_parent (trace, row);
 
-      if (parent != WK_NONE &&
-          (first[parent] == WK_NONE || trace->starts[row] < trace->starts[first[parent]]))
+      if (parent != WK_NONE && (first[parent] == WK_NONE ||
+                                wk_row_start (trace, row) < wk_row_start (trace, first[parent])))
         first[parent] = row;
     }
   for (WkRow row = 0; row < trace->n_rows; row++)
@@ -87,7 +87,7 @@ static void
 every_kind_of_selection_leads_to_its_time_thread_and_track (void **state)
 {
   g_autoptr (WkTrace) trace = wk_test_load_text (MARK ("001", "B|10|a") MARK ("005", "E|10"));
-  WkUtid utid = trace->events[0].utid;
+  WkUtid utid = wk_trace_event (trace, 0).utid;
   WkTrackId track = wk_trace_thread_track (trace, utid, WK_TRACK_THREAD_SLICES);
   const WkSelection selections[] = {
     { WK_SELECTION_ROW, wk_trace_lane (trace, track, 0)->first },

@@ -106,7 +106,7 @@ arguments_match_by_value_and_with_an_equals_sign_by_key (void **state)
 
   assert_int_equal (wk_search_count (search), N_SLICES / 500);
   for (guint i = 0; i < N_SLICES / 500; i++)
-    assert_int_equal (trace->starts[wk_match_list_get (list, i).id],
+    assert_int_equal (wk_row_start (trace, wk_match_list_get (list, i).id),
                       (i / 2 * 1000 + (i % 2 == 0 ? 7 : 999)) * (10 * WK_USEC));
 
   assert_int_equal (count (trace, "读取", WK_PATTERN_TEXT, ALL_SCOPES), N_SLICES / 5);
@@ -165,7 +165,7 @@ arguments_of_a_shuffled_file_are_read_about_once (void **state)
   list = wk_match_list_new (search, NULL, NULL);
   assert_int_equal (wk_search_count (search), COUNT / 1000 * 2 + 1);
   for (guint i = 0; i < COUNT / 1000 * 2; i++)
-    assert_int_equal (trace->starts[wk_match_list_get (list, i).id],
+    assert_int_equal (wk_row_start (trace, wk_match_list_get (list, i).id),
                       (i / 2 * 1000 + 8 + i % 2) * (2 * WK_USEC));
 }
 
@@ -260,7 +260,7 @@ marks_and_runs_of_rows_agree_with_the_matches (void **state)
   for (WkRow row = 0; row < trace->n_rows; row++)
     if (wk_search_has_row (search, row))
       {
-        expected[(trace->starts[row] - marks->origin) / marks->width] = TRUE;
+        expected[(wk_row_start (trace, row) - marks->origin) / marks->width] = TRUE;
         assert_false (wk_search_has_rows (search, (WkRows){ after_last, row }));
         assert_true (wk_search_has_rows (search, (WkRows){ after_last, row + 1 }));
         assert_true (wk_search_has_rows (search, (WkRows){ row, row + 1 }));

@@ -47,8 +47,8 @@ static int
 compare_by_start (gconstpointer a, gconstpointer b, gpointer user_data)
 {
   const WkTrace *trace = user_data;
-  WkTime first = trace->starts[((const WkSelection *) a)->id];
-  WkTime second = trace->starts[((const WkSelection *) b)->id];
+  WkTime first = wk_row_start (trace, ((const WkSelection *) a)->id);
+  WkTime second = wk_row_start (trace, ((const WkSelection *) b)->id);
 
   return (first > second) - (first < second);
 }
@@ -119,10 +119,10 @@ check_steps (WkTrace *trace, const char *text)
       assert_int_equal (wk_search_ordinal (search, current), i + 1);
       assert_step (search, current, 0, WK_FORWARD, list, i + 1);
       assert_step (search, current, 0, WK_BACKWARD, list, i + list->len - 1);
-      if (current->kind == WK_SELECTION_ROW && trace->starts[current->id] != previous_start)
+      if (current->kind == WK_SELECTION_ROW && wk_row_start (trace, current->id) != previous_start)
         {
           assert_step (search, NULL, previous_start + 1, WK_FORWARD, list, i);
-          previous_start = trace->starts[current->id];
+          previous_start = wk_row_start (trace, current->id);
           assert_step (search, NULL, previous_start, WK_BACKWARD, list, i + list->len - 1);
         }
     }

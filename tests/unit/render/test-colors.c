@@ -196,7 +196,7 @@ color_of_row (WkTrace *trace, WkRow row, WkColorBy by, gboolean color_blind)
 
   assert_int_equal (wk_scene_geometry (scene)->max_scroll, 0);
   wk_painter_paint (painter, scene, surface);
-  color = pixel (surface, wk_scene_x_of (scene, trace->starts[row]) + 2, y);
+  color = pixel (surface, wk_scene_x_of (scene, wk_row_start (trace, row)) + 2, y);
   for (int x = 0; x < 1000 && by != WK_COLOR_BY_NAME; x++)
     is_in_legend |= pixel (surface, x, legend_y + wk_legend_height (by) / 2.0) == color;
   assert_int_equal (is_in_legend, by != WK_COLOR_BY_NAME);

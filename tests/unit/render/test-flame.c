@@ -199,7 +199,7 @@ sampled_calls_are_coloured_by_whose_code_they_are (void **state)
   g_autoptr (WkLayout) layout = wk_layout_new (trace);
   g_autoptr (WkLayout) chart = wk_layout_new_chart (trace, &request, NULL);
   const WkRow top = find_slice (trace, "org.lib.Json.parse");
-  WkSceneSpec spec = { { trace->starts[top], trace->ends[top] }, WIDTH, HEIGHT };
+  WkSceneSpec spec = { { wk_row_start (trace, top), wk_row_end (trace, top) }, WIDTH, HEIGHT };
 
   assert_painted_as (layout, &spec, "android.os.Looper.loop", WK_ORIGIN_SYSTEM);
   assert_painted_as (layout, &spec, "com.mine.app.Main.run", WK_ORIGIN_APP);

@@ -30,7 +30,7 @@ what_is_thinner_than_a_pixel_is_hit_from_nearby (void **state)
     {
       int y = lane_in_picture (layout, rows[i]).y + 5;
       g_autoptr (WkScene) scene = whole_scene (layout, wk_view_bounds (trace));
-      double x = wk_scene_x_of (scene, trace->starts[rows[i]]);
+      double x = wk_scene_x_of (scene, wk_row_start (trace, rows[i]));
 
       assert_int_equal (wk_scene_hit (scene, x - 3, y, NULL).selection.id, rows[i]);
       assert_int_equal (wk_scene_hit (scene, x + 3, y, NULL).selection.id, rows[i]);
@@ -101,8 +101,8 @@ a_groups_header_stays_on_top_while_its_tracks_scroll (void **state)
 static int
 distance_to (const WkScene *scene, const WkTrace *trace, WkRow row, int x)
 {
-  int left = (int) wk_scene_x_of (scene, trace->starts[row]);
-  int right = (int) wk_scene_x_of (scene, trace->ends[row]);
+  int left = (int) wk_scene_x_of (scene, wk_row_start (trace, row));
+  int right = (int) wk_scene_x_of (scene, wk_row_end (trace, row));
 
   return MAX (0, MAX (left - x, x - right));
 }
@@ -122,7 +122,8 @@ scan_for_row (const WkScene *scene, const WkTrace *trace, const WkLane *lane, in
       if (distance > nearest || (tasks && trace->data[row].sched.utid == WK_UTID_IDLE))
         continue;
       if (best == WK_NONE || distance < nearest ||
-          trace->ends[row] - trace->starts[row] > trace->ends[best] - trace->starts[best])
+          wk_row_end (trace, row) - wk_row_start (trace, row) >
+              wk_row_end (trace, best) - wk_row_start (trace, best))
         best = row;
       nearest = distance;
     }
@@ -161,8 +162,8 @@ a_hit_is_the_row_that_a_plain_scan_finds (void **state)
       assert_int_equal (distance_to (scene, trace, row, x),
                         distance_to (scene, trace, expected, x));
       if (distance_to (scene, trace, row, x) == 0)
-        assert_true ((float) (trace->ends[row] - trace->starts[row]) ==
-                     (float) (trace->ends[expected] - trace->starts[expected]));
+        assert_true ((float) (wk_row_end (trace, row) - wk_row_start (trace, row)) ==
+                     (float) (wk_row_end (trace, expected) - wk_row_start (trace, expected)));
     }
   assert_true (found > 100);
 }

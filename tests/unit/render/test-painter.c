@@ -96,8 +96,8 @@ a_lane_is_painted_exactly_where_it_has_slices (void **state)
       gboolean touched[1000] = { FALSE };
 
       for (WkRow row = lane->first; row < lane->end; row++)
-        for (int x = MAX (left, (int) wk_scene_x_of (scene, trace->starts[row]));
-             x <= MIN (999, (int) wk_scene_x_of (scene, trace->ends[row])); x++)
+        for (int x = MAX (left, (int) wk_scene_x_of (scene, wk_row_start (trace, row)));
+             x <= MIN (999, (int) wk_scene_x_of (scene, wk_row_end (trace, row))); x++)
           touched[x] = TRUE;
       for (int x = left; x < 1000; x++)
         assert_int_equal (!is_backdrop (pixel (surface, x, y)), touched[x]);
@@ -142,7 +142,7 @@ a_microsecond_and_a_single_sample_show_in_an_hour (void **state)
   int counter_y = lane_in_picture (layout, sample).y;
   g_autoptr (WkScene) scene = whole_scene (layout, wk_view_bounds (trace));
   g_autoptr (cairo_surface_t) surface = paint (scene);
-  double x = wk_scene_x_of (scene, trace->starts[inner]);
+  double x = wk_scene_x_of (scene, wk_row_start (trace, inner));
 
   assert_int_equal (pixel (surface, x, slice_y), wk_palette_name (wk_palette_get (FALSE), "inner"));
   assert_true (is_backdrop (pixel (surface, x + 2, slice_y)));
@@ -162,7 +162,7 @@ a_match_shows_among_longer_slices (void **state)
       wk_scene_new (layout, &(WkSceneSpec){ wk_view_bounds (trace), 1000, 300, .search = search });
   g_autoptr (cairo_surface_t) surface = paint (scene);
   const WkPalette *palette = wk_palette_get (FALSE);
-  double x = wk_scene_x_of (scene, trace->starts[needle]);
+  double x = wk_scene_x_of (scene, wk_row_start (trace, needle));
 
   assert_int_equal (pixel (surface, x, y), palette->match);
   assert_int_not_equal (pixel (surface, x + 5, y), palette->match);
@@ -278,7 +278,7 @@ the_overlay_outlines_the_selection_and_leaves_it_in_sight (void **state)
   g_autoptr (WkLayout) layout = wk_layout_new (trace);
   WkSelection selection = { WK_SELECTION_ROW, find_slice (trace, "inner") };
   WkBox lane = lane_in_picture (layout, selection.id);
-  WkRange range = { trace->starts[selection.id], trace->ends[selection.id] };
+  WkRange range = wk_row_range (trace, selection.id);
   g_autoptr (WkScene) scene = whole_scene (layout, wk_view_fit (range, wk_view_bounds (trace)));
   g_autoptr (cairo_surface_t) surface =
       draw_overlay (scene, &(WkOverlay){ .selection = &selection });
@@ -296,7 +296,7 @@ an_arrow_from_far_out_of_sight_still_reaches_its_head (void **state)
   g_autoptr (WkLayout) layout = wk_layout_new (trace);
   WkRow inner = find_slice (trace, "inner");
   WkTrackId track = wk_row_lane (trace, inner)->track;
-  WkTime time = trace->starts[inner];
+  WkTime time = wk_row_start (trace, inner);
   int y = lane_in_picture (layout, inner).y + 8;
   g_autoptr (WkScene) scene = whole_scene (layout, (WkRange){ time - 100, time + 100 });
   g_autoptr (GArray) arrows = g_array_new (FALSE, FALSE, sizeof (WkArrow));

@@ -53,13 +53,13 @@ check_lanes (const WkTrace *trace, WkRowKind kind, Check check)
 static int
 first_column (const WkTrace *trace, const WkColumns *columns, WkRow row)
 {
-  return MAX (0, wk_viewport_column (columns->viewport, trace->starts[row]));
+  return MAX (0, wk_viewport_column (columns->viewport, wk_row_start (trace, row)));
 }
 
 static int
 last_column (const WkTrace *trace, const WkColumns *columns, WkRow row)
 {
-  return MIN (WIDTH - 1, wk_viewport_column (columns->viewport, trace->ends[row]));
+  return MIN (WIDTH - 1, wk_viewport_column (columns->viewport, wk_row_end (trace, row)));
 }
 
 static void
@@ -80,7 +80,8 @@ check_slices (const WkTrace *trace, const WkLane *lane, const WkColumns *columns
       int last = last_column (trace, columns, row);
 
       for (int x = first; x <= last; x++)
-        longest[x] = MAX (longest[x], (float) (trace->ends[row] - trace->starts[row]));
+        longest[x] =
+            MAX (longest[x], (float) (wk_row_end (trace, row) - wk_row_start (trace, row)));
       if (last - first >= sweep.min_width)
         {
           while (span < sweep.n_spans && spans[span].row != row)
@@ -196,7 +197,7 @@ scan_time (const WkTrace *trace, const WkColumns *columns, WkRow row, double *su
 {
   for (int x = first_column (trace, columns, row); x <= last_column (trace, columns, row); x++)
     sums[x] += (double) wk_range_overlap ((WkRange){ columns->edges[x], columns->edges[x + 1] },
-                                          trace->starts[row], trace->ends[row]);
+                                          wk_row_start (trace, row), wk_row_end (trace, row));
 }
 
 static void

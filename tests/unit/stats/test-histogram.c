@@ -64,7 +64,7 @@ an_outlier_has_the_last_bin_to_itself (void **state)
   assert_int_equal (histogram->count, 100);
   assert_int_equal (histogram->n_unfinished, 1);
   assert_true (histogram->is_logarithmic);
-  assert_int_equal (trace->starts[histogram->rows[0]], 4200 * WK_MSEC);
+  assert_int_equal (wk_row_start (trace, histogram->rows[0]), 4200 * WK_MSEC);
   assert_int_equal (histogram->bins[histogram->n_bins - 1].count, 1);
   assert_int_equal (histogram->bins[histogram->n_bins - 1].durations.start, 60 * WK_MSEC);
   assert_int_equal (histogram->mean, (14950 - 142 + 70000) * WK_USEC / 100);

@@ -94,7 +94,8 @@ key_of (const Region *region, WkRow row)
 static WkTime
 inside (const Region *region, WkRow row)
 {
-  return wk_range_overlap (region->range, region->trace->starts[row], region->trace->ends[row]);
+  return wk_range_overlap (region->range, wk_row_start (region->trace, row),
+                           wk_row_end (region->trace, row));
 }
 
 static void
@@ -102,7 +103,7 @@ group_rows (Region *region)
 {
   for (WkRow row = 0; row < region->trace->n_rows; row++)
     {
-      WkTime start = region->trace->starts[row];
+      WkTime start = wk_row_start (region->trace, row);
       gboolean starts_inside = start >= region->range.start && start < region->range.end;
       g_autofree char *key =
           inside (region, row) > 0 || starts_inside ? key_of (region, row) : NULL;
@@ -235,8 +236,8 @@ check_instances (const Region *region, const WkStats *stats, guint at, const GAr
       WkRow row = wk_stats_instance (instances, i);
 
       assert_true (g_hash_table_remove (unseen, GUINT_TO_POINTER (row)));
-      assert_true (region->trace->starts[row] >= time);
-      time = region->trace->starts[row];
+      assert_true (wk_row_start (region->trace, row) >= time);
+      time = wk_row_start (region->trace, row);
     }
 }
 
@@ -272,7 +273,7 @@ random_time (const WkTrace *trace, GRand *rand)
 {
   WkRow row = g_rand_int (rand) % trace->n_rows;
 
-  return (g_rand_boolean (rand) ? trace->starts : trace->ends)[row] +
+  return (g_rand_boolean (rand) ? wk_row_start : wk_row_end) (trace, row) +
          (g_rand_boolean (rand) ? 0 : g_rand_int_range (rand, -5000, 5000));
 }
 

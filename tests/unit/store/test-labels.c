@@ -65,7 +65,7 @@ a_label_does_not_repeat_the_id_that_a_name_has (void **state)
                            "{\"ph\":\"X\",\"pid\":1,\"tid\":%d,\"ts\":1,\"dur\":1,\"name\":\"a\"}]",
                            cases[i].tid, cases[i].name, cases[i].tid);
       g_autoptr (WkTrace) trace = wk_test_load_text (text);
-      g_autofree char *label = wk_thread_label (trace, trace->events[0].utid);
+      g_autofree char *label = wk_thread_label (trace, wk_trace_event (trace, 0).utid);
 
       assert_string_equal (label, cases[i].label);
     }

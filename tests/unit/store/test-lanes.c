@@ -27,7 +27,7 @@ pick_time (const WkTrace *trace, const WkLane *lane, GRand *rand)
 {
   WkRow row = lane->first + g_rand_int (rand) % (lane->end - lane->first);
 
-  return (g_rand_boolean (rand) ? trace->starts : trace->ends)[row] +
+  return (g_rand_boolean (rand) ? wk_row_start : wk_row_end) (trace, row) +
          g_rand_int_range (rand, -1, 2);
 }
 
@@ -43,8 +43,8 @@ pick_range (const WkTrace *trace, const WkLane *lane, GRand *rand)
 static gboolean
 is_in (const WkTrace *trace, WkRow row, WkRange range)
 {
-  return wk_range_overlap (range, trace->starts[row], trace->ends[row]) > 0 ||
-         (trace->starts[row] >= range.start && trace->starts[row] < range.end);
+  return wk_range_overlap (range, wk_row_start (trace, row), wk_row_end (trace, row)) > 0 ||
+         (wk_row_start (trace, row) >= range.start && wk_row_start (trace, row) < range.end);
 }
 
 static void
@@ -61,8 +61,9 @@ lanes_tile_the_rows_in_order_and_each_row_finds_its_lane (void **state)
       for (; row < lane->end; row++)
         {
           assert_ptr_equal (wk_row_lane (trace, row), lane);
-          assert_true (trace->starts[row] <= trace->ends[row]);
-          assert_true (row == lane->first || trace->ends[row - 1] <= trace->starts[row]);
+          assert_true (wk_row_start (trace, row) <= wk_row_end (trace, row));
+          assert_true (row == lane->first ||
+                       wk_row_end (trace, row - 1) <= wk_row_start (trace, row));
         }
     }
   assert_int_equal (row, trace->n_rows);
@@ -77,8 +78,8 @@ check_time (const WkTrace *trace, const WkLane *lane, WkTime time)
 
   for (WkRow row = lane->first; row < lane->end; row++)
     {
-      from += trace->starts[row] < time;
-      if (trace->starts[row] <= time && time < trace->ends[row])
+      from += wk_row_start (trace, row) < time;
+      if (wk_row_start (trace, row) <= time && time < wk_row_end (trace, row))
         at = row;
     }
   assert_int_equal (wk_lane_first_from (trace, lane, time), from);
@@ -162,7 +163,8 @@ check_state_run (const WkTrace *trace, const WkRun *run)
   double sums[WK_STATE_CLASS_ASLEEP + 1] = { 0 };
 
   for (WkRow row = run->first; row < run->first + run->count; row++)
-    sums[wk_state_class (&trace->data[row])] += (double) (trace->ends[row] - trace->starts[row]);
+    sums[wk_state_class (&trace->data[row])] +=
+        (double) (wk_row_end (trace, row) - wk_row_start (trace, row));
   for (guint i = 0; i < WK_STATE_CLASS_ASLEEP; i++)
     assert_close (run->node.states[i], sums[i]);
 }
@@ -178,7 +180,7 @@ check_span_run (const WkTrace *trace, WkRowKind kind, const WkRun *run)
   for (WkRow row = run->first; row < run->first + run->count; row++)
     {
       const WkRowData *data = &trace->data[row];
-      double length = (double) (trace->ends[row] - trace->starts[row]);
+      double length = (double) (wk_row_end (trace, row) - wk_row_start (trace, row));
 
       if (kind == WK_ROW_SCHED && data->sched.utid == WK_UTID_IDLE)
         continue;
@@ -191,7 +193,7 @@ check_span_run (const WkTrace *trace, WkRowKind kind, const WkRun *run)
   if (any_late)
     assert_true (trace->data[chosen].flags & WK_ROW_LATE);
   else if (longest > 0)
-    assert_close ((double) (trace->ends[chosen] - trace->starts[chosen]), longest);
+    assert_close ((double) (wk_row_end (trace, chosen) - wk_row_start (trace, chosen)), longest);
 }
 
 static void
@@ -199,8 +201,8 @@ check_run (const WkTrace *trace, const WkRun *run, WkTime width)
 {
   const WkRowKind kind = wk_row_kind (trace, run->first);
 
-  assert_int_equal (run->node.start, trace->starts[run->first]);
-  assert_int_equal (run->node.end, trace->ends[run->first + run->count - 1]);
+  assert_int_equal (run->node.start, wk_row_start (trace, run->first));
+  assert_int_equal (run->node.end, wk_row_end (trace, run->first + run->count - 1));
   assert_true (run->count == 1 || run->node.end - run->node.start <= width);
   if (kind == WK_ROW_COUNTER)
     check_counter_run (trace, run);
