@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* Neighbouring strings share their lines of the cache, so they are looked at together. */
+#define LEARNT_TOGETHER 32
+
 /* A name has a role if it is one of these, alone or before a space. The first that fits counts. */
 static const struct
 {
@@ -65,4 +68,13 @@ void
 wk_roles_clear (WkRoles *roles)
 {
   g_clear_pointer (&roles->known, g_free);
+}
+
+void
+wk_roles_learn (WkRoles *roles, WkStringId name)
+{
+  const WkStringId first = name - name % LEARNT_TOGETHER;
+
+  for (WkStringId id = first; id < MIN (first + LEARNT_TOGETHER, roles->trace->n_strings); id++)
+    roles->known[id] = wk_role_of_name (wk_trace_string (roles->trace, id));
 }

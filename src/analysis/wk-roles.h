@@ -30,6 +30,7 @@ typedef struct
 
 void wk_roles_init (WkRoles *roles, const WkTrace *trace);
 void wk_roles_clear (WkRoles *roles);
+void wk_roles_learn (WkRoles *roles, WkStringId name);
 
 static inline WkRole
 wk_roles_get (WkRoles *roles, WkRow slice)
@@ -39,7 +40,7 @@ wk_roles_get (WkRoles *roles, WkRow slice)
   if (G_UNLIKELY (name >= roles->trace->n_strings))
     return WK_ROLE_OTHER;
   if (G_UNLIKELY (roles->known[name] == 0))
-    roles->known[name] = wk_role_of_name (wk_trace_string (roles->trace, name));
+    wk_roles_learn (roles, name);
   return roles->known[name];
 }
 

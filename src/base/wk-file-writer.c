@@ -157,6 +157,23 @@ wk_file_writer_map (WkFileWriter *writer, WkMapping *mapping, GError **error)
          wk_mapping_init (mapping, writer->fd, writer->flushed, error);
 }
 
+const void *
+wk_file_writer_peek (WkFileWriter *writer, WkMapping *view, guint64 offset, gsize size)
+{
+  if (offset >= writer->flushed)
+    return writer->buffer + (offset - writer->flushed);
+  if (offset + size > writer->flushed)
+    wk_file_writer_flush (writer);
+  /* The view reaches past the file's end, so that it is seldom made again. */
+  if (offset + size > view->size)
+    {
+      wk_mapping_clear (view);
+      if (!wk_mapping_init (view, writer->fd, 2 * writer->flushed, NULL))
+        writer->failure = ENOMEM;
+    }
+  return writer->failure == 0 ? (const guint8 *) view->data + offset : NULL;
+}
+
 gboolean
 wk_file_writer_redo_checksum (WkFileWriter *writer, GError **error)
 {

@@ -46,6 +46,10 @@ gboolean wk_file_writer_check (const WkFileWriter *writer, GError **error);
 /* Flushes, and maps all that was written so far. */
 gboolean wk_file_writer_map (WkFileWriter *writer, WkMapping *mapping, GError **error);
 
+/* Returns @size bytes that were appended at @offset, or NULL after a failure. They are valid until
+ * the writer is used again. @view starts empty, is kept for later calls, and is the caller's. */
+const void *wk_file_writer_peek (WkFileWriter *writer, WkMapping *view, guint64 offset, gsize size);
+
 guint64 wk_file_writer_checksum (const WkFileWriter *writer);
 
 static inline guint64

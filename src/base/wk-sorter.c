@@ -4,19 +4,39 @@
 #include "wk-merge-heap.h"
 #include "wk-radix.h"
 
+#define SEGMENT_SIZE ((gsize) 32 * 1024 * 1024)
+#define BYTES_AHEAD 192
+
+/* A file of whole runs. */
+typedef struct
+{
+  WkMapping mapping;
+  guint n_runs; /* that have items left */
+} Segment;
+
+typedef struct
+{
+  const guint8 *next;
+  const guint8 *end;
+  guint segment;
+} Run;
+
 struct WkSorter
 {
   gsize item_size;
   guint run_items;
+  char *folder;
   guint8 *items;
   guint count;
   WkRadixKey *keys; /* for the first run, which is the longest */
   WkFileWriter spill;
+  GArray *segments;
+  GError *error;
 
-  /* While merging. Every run but the last is full, so a position tells where its run ends. */
-  WkMapping runs;
-  gsize *positions;
+  /* While merging. */
+  GArray *runs;
   WkMergeHeap heap;
+  Segment *spent; /* the last item that was given is its last; or NULL */
 };
 
 static gint64
@@ -31,33 +51,45 @@ key_at (const guint8 *items, gsize offset)
 WkSorter *
 wk_sorter_new (gsize item_size, guint run_items, const char *folder, GError **error)
 {
-  int fd = wk_file_open_unlinked (folder, error);
-  WkSorter *sorter;
+  g_autoptr (WkSorter) sorter = g_new0 (WkSorter, 1);
 
-  if (fd < 0)
-    return NULL;
-  sorter = g_new0 (WkSorter, 1);
   sorter->item_size = item_size;
   sorter->run_items = run_items;
+  sorter->folder = g_strdup (folder);
   sorter->items = g_malloc_n (run_items, item_size);
-  wk_file_writer_init (&sorter->spill, fd, FALSE);
-  return sorter;
+  sorter->segments = g_array_new (FALSE, FALSE, sizeof (Segment));
+  g_array_set_clear_func (sorter->segments, (GDestroyNotify) wk_mapping_clear);
+  sorter->runs = g_array_new (FALSE, FALSE, sizeof (Run));
+  return wk_file_writer_open (&sorter->spill, folder, error) ? g_steal_pointer (&sorter) : NULL;
 }
 
 void
 wk_sorter_free (WkSorter *sorter)
 {
   wk_file_writer_clear (&sorter->spill);
-  wk_mapping_clear (&sorter->runs);
+  g_array_unref (sorter->segments);
+  g_array_unref (sorter->runs);
+  g_clear_error (&sorter->error);
+  g_free (sorter->folder);
   g_free (sorter->items);
   g_free (sorter->keys);
-  g_free (sorter->positions);
   g_free (sorter->heap.heads);
   g_free (sorter);
 }
 
+/* Its mapping alone keeps the file from here on. */
 static void
-spill_run (WkSorter *sorter)
+end_segment (WkSorter *sorter)
+{
+  Segment segment = { 0 };
+
+  if (wk_file_writer_map (&sorter->spill, &segment.mapping, &sorter->error))
+    g_array_append_val (sorter->segments, segment);
+  wk_file_writer_clear (&sorter->spill);
+}
+
+static void
+write_sorted (WkSorter *sorter)
 {
   const gsize size = sorter->item_size;
   const WkRadixKey *order;
@@ -77,6 +109,19 @@ spill_run (WkSorter *sorter)
                                (i + 1 - first) * size);
         first = i + 1;
       }
+}
+
+static void
+spill_run (WkSorter *sorter)
+{
+  if (sorter->error == NULL && wk_file_writer_size (&sorter->spill) >= SEGMENT_SIZE)
+    {
+      end_segment (sorter);
+      if (sorter->error == NULL)
+        wk_file_writer_open (&sorter->spill, sorter->folder, &sorter->error);
+    }
+  if (sorter->error == NULL)
+    write_sorted (sorter);
   sorter->count = 0;
 }
 
@@ -101,32 +146,55 @@ wk_sorter_add (WkSorter *sorter, const void *items, gsize count)
 gboolean
 wk_sorter_check (const WkSorter *sorter, GError **error)
 {
-  return wk_file_writer_check (&sorter->spill, error);
+  if (sorter->error == NULL)
+    return wk_file_writer_check (&sorter->spill, error);
+  g_propagate_error (error, g_error_copy (sorter->error));
+  return FALSE;
+}
+
+/* Every run but the last is full. Returns how many bytes they have. */
+static guint64
+list_runs (WkSorter *sorter)
+{
+  const gsize run_size = sorter->run_items * sorter->item_size;
+  guint64 size = 0;
+
+  for (guint i = 0; i < sorter->segments->len; i++)
+    {
+      Segment *segment = &g_array_index (sorter->segments, Segment, i);
+      const guint8 *bytes = segment->mapping.data;
+
+      for (gsize at = 0; at < segment->mapping.size; at += run_size, segment->n_runs++)
+        {
+          const Run run = { bytes + at, bytes + MIN (at + run_size, segment->mapping.size), i };
+
+          g_array_append_val (sorter->runs, run);
+        }
+      size += segment->mapping.size;
+    }
+  return size;
 }
 
 gboolean
 wk_sorter_finish (WkSorter *sorter, guint64 *count, GError **error)
 {
-  const gsize run_size = sorter->run_items * sorter->item_size;
-  guint n_runs;
+  guint64 size;
 
   if (sorter->count > 0)
     spill_run (sorter);
   g_clear_pointer (&sorter->items, g_free);
   g_clear_pointer (&sorter->keys, g_free);
-  if (!wk_file_writer_map (&sorter->spill, &sorter->runs, error))
+  if (sorter->error == NULL)
+    end_segment (sorter);
+  if (!wk_sorter_check (sorter, error))
     return FALSE;
 
-  n_runs = (sorter->runs.size + run_size - 1) / run_size;
-  sorter->positions = g_new (gsize, n_runs);
-  sorter->heap.heads = g_new0 (WkMergeHead, n_runs);
-  for (guint run = 0; run < n_runs; run++)
-    {
-      sorter->positions[run] = run * run_size;
-      wk_merge_heap_add (&sorter->heap, key_at (sorter->runs.data, run * run_size), run);
-    }
+  size = list_runs (sorter);
+  sorter->heap.heads = g_new0 (WkMergeHead, sorter->runs->len);
+  for (guint i = 0; i < sorter->runs->len; i++)
+    wk_merge_heap_add (&sorter->heap, key_at (g_array_index (sorter->runs, Run, i).next, 0), i);
   if (count != NULL)
-    *count = sorter->runs.size / sorter->item_size;
+    *count = size / sorter->item_size;
   return TRUE;
 }
 
@@ -134,17 +202,29 @@ const void *
 wk_sorter_next (WkSorter *sorter)
 {
   const guint8 *item;
-  gsize run;
-  gsize next;
+  Segment *segment;
+  Run *run;
 
+  if (G_UNLIKELY (sorter->spent != NULL))
+    {
+      wk_mapping_clear (&sorter->spent->mapping);
+      sorter->spent = NULL;
+    }
   if (sorter->heap.count == 0)
     return NULL;
-  run = sorter->heap.heads[0].stream;
-  item = (const guint8 *) sorter->runs.data + sorter->positions[run];
-  next = sorter->positions[run] += sorter->item_size;
-  if (next == MIN (sorter->runs.size, (run + 1) * sorter->run_items * sorter->item_size))
-    wk_merge_heap_drop (&sorter->heap);
-  else
-    wk_merge_heap_advance (&sorter->heap, key_at (sorter->runs.data, next));
+  run = &g_array_index (sorter->runs, Run, sorter->heap.heads[0].stream);
+  item = run->next;
+  run->next += sorter->item_size;
+  if (G_LIKELY (run->next < run->end))
+    {
+      /* The processor follows only a few runs by itself. */
+      __builtin_prefetch (item + MIN (BYTES_AHEAD, run->end - item));
+      wk_merge_heap_advance (&sorter->heap, key_at (run->next, 0));
+      return item;
+    }
+  wk_merge_heap_drop (&sorter->heap);
+  segment = &g_array_index (sorter->segments, Segment, run->segment);
+  if (--segment->n_runs == 0)
+    sorter->spent = segment;
   return item;
 }

@@ -1,5 +1,6 @@
 /* A stable external sort of fixed-size items that start with a gint64 key. It sorts runs in a
- * bounded buffer, spills them to an unlinked file, and merges them. */
+ * bounded buffer, spills them to unlinked files, and merges them. Each file is dropped once its
+ * items are out, so that what is made of them can have its place in the page cache. */
 
 #pragma once
 
@@ -20,7 +21,7 @@ gboolean wk_sorter_check (const WkSorter *sorter, GError **error);
 /* Ends the adding. Sets @count, if not NULL, to the number of items. */
 gboolean wk_sorter_finish (WkSorter *sorter, guint64 *count, GError **error);
 
-/* Returns the next item in order, valid until the sorter is freed; NULL at the end. */
+/* Returns the next item in order, valid until the next call; NULL at the end. */
 const void *wk_sorter_next (WkSorter *sorter);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WkSorter, wk_sorter_free)

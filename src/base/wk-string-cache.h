@@ -28,6 +28,22 @@ wk_string_cache_entry (WkStringCache *cache, const char *text, gsize length)
   return &cache->entries[wk_text_hash (text, length) % WK_STRING_CACHE_ENTRIES];
 }
 
+static inline gboolean
+wk_string_cache_entry_holds (const WkStringCacheEntry *entry, const char *text, gsize length)
+{
+  return entry->length == length && wk_text_equal (entry->text, text, length);
+}
+
+static inline void
+wk_string_cache_entry_set (WkStringCacheEntry *entry, const char *text, gsize length, guint32 id)
+{
+  if (length > sizeof entry->text)
+    return;
+  entry->id = id;
+  entry->length = length;
+  memcpy (entry->text, text, length);
+}
+
 static inline guint32
 wk_string_cache_add (WkStringCache *cache, const char *text, gsize length)
 {
@@ -36,11 +52,7 @@ wk_string_cache_add (WkStringCache *cache, const char *text, gsize length)
   if (length > sizeof entry->text)
     return wk_string_pool_add (cache->pool, text, length);
   entry = wk_string_cache_entry (cache, text, length);
-  if (entry->length != length || !wk_text_equal (entry->text, text, length))
-    {
-      entry->id = wk_string_pool_add (cache->pool, text, length);
-      entry->length = length;
-      memcpy (entry->text, text, length);
-    }
+  if (!wk_string_cache_entry_holds (entry, text, length))
+    wk_string_cache_entry_set (entry, text, length, wk_string_pool_add (cache->pool, text, length));
   return entry->id;
 }

@@ -1,5 +1,5 @@
-/* Gives each distinct string a small number. The text and the hash table are mapped files, so a
- * trace with a name for every event costs no anonymous memory. */
+/* Gives each distinct string a small number. The text is in files, and so is the hash table
+ * once it is large, so that a name for every event needs no more memory as a trace grows. */
 
 #pragma once
 
@@ -7,9 +7,8 @@
 
 typedef struct
 {
-  guint64 offset; /* of its NUL-terminated text */
-  guint32 length;
-  guint32 hash;
+  guint64 offset : 43; /* of its NUL-terminated text */
+  guint64 length : 21;
 } WkStringEntry;
 
 /* Any thread may use a pool. Id 0 is the empty string. */
@@ -23,6 +22,16 @@ void wk_string_pool_free (WkStringPool *pool);
 guint32 wk_string_pool_add (WkStringPool *pool, const char *text, gsize length);
 guint32 wk_string_pool_add_string (WkStringPool *pool, const char *text);
 
+typedef struct
+{
+  const char *text;
+  gsize length;
+  guint32 id; /* the answer */
+} WkStringRequest;
+
+/* As wk_string_pool_add () on each, but several times as fast for strings that are new. */
+void wk_string_pool_add_all (WkStringPool *pool, WkStringRequest *requests, gsize count);
+
 /* Returns a copy, since the pool's text moves as it grows. */
 char *wk_string_pool_dup (WkStringPool *pool, guint32 id);
 
@@ -30,6 +39,9 @@ char *wk_string_pool_dup (WkStringPool *pool, guint32 id);
 gboolean wk_string_pool_check (WkStringPool *pool, GError **error);
 
 /* Appends the WkStringEntry of every id to @entries, and their text to @bytes. */
-void wk_string_pool_write (WkStringPool *pool, WkFileWriter *entries, WkFileWriter *bytes);
+gboolean wk_string_pool_write (WkStringPool *pool,
+                               WkFileWriter *entries,
+                               WkFileWriter *bytes,
+                               GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WkStringPool, wk_string_pool_free)

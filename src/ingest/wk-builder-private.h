@@ -128,6 +128,7 @@ struct WkBuilder
   GPtrArray *tasks;     /* by utid */
   WkIdMap tasks_by_tid; /* changed only by wk_task_map () */
   WkRecentTask recent_tasks[WK_RECENT_TASKS];
+  gsize n_recalls; /* how often a tid was not among those, since the last batch began */
   GArray *processes;
   WkIdMap processes_by_pid;
   WkIdMap listed_threads; /* to a pid and a name */
@@ -294,6 +295,9 @@ void wk_task_bind (WkBuilder *builder, WkTask *task, gint32 pid, WkBond bond);
 /* Makes @tid mean @task, or none. */
 void wk_task_map (WkBuilder *builder, gint32 tid, WkTask *task);
 WkTask *wk_task_recall (WkBuilder *builder, gint32 tid);
+
+/* Starts to fetch the threads that the records after @record wake or switch to. */
+void wk_tasks_look_ahead (const WkBuilder *builder, const WkRecord *record, const WkRecord *end);
 
 static inline WkTask *
 wk_task_find (const WkBuilder *builder, gint32 tid)

@@ -6,6 +6,7 @@
 #define SORT_RUN_RECORDS (32 * 1024)
 #define RECORDS_BETWEEN_CHECKS 65536
 #define RECORDS_AHEAD 12
+#define RECORDS_PER_RECALL 16
 #define LONGEST_EXAMPLE 240
 #define MOST_EVENTS G_GUINT64_CONSTANT (4000000000)
 #define MOST_EVENT_TYPES 65000
@@ -214,9 +215,21 @@ build (WkBuilder *builder, const WkRecord *record)
     handlers[record->kind](builder, record, task);
 }
 
+/* Whether so many threads take turns that they do not stay in the processor's cache. */
+static gboolean
+should_look_ahead (WkBuilder *builder, gsize count)
+{
+  const gboolean should = builder->n_recalls > count / RECORDS_PER_RECALL;
+
+  builder->n_recalls = 0;
+  return should;
+}
+
 void
 wk_builder_add (WkBuilder *builder, const WkRecord *records, gsize count)
 {
+  const gboolean looks_ahead = should_look_ahead (builder, count);
+
   for (const WkRecord *record = records; record < records + count; record++)
     {
       if (G_UNLIKELY (record->time < builder->latest))
@@ -225,6 +238,8 @@ wk_builder_add (WkBuilder *builder, const WkRecord *records, gsize count)
           wk_summary_count (&builder->summary, WK_FAULT_OUT_OF_ORDER, 1, WK_NONE);
         }
       builder->latest = record->time;
+      if (G_UNLIKELY (looks_ahead))
+        wk_tasks_look_ahead (builder, record, records + count);
       if (builder->sorter == NULL && !builder->saw_disorder)
         build (builder, record);
     }
@@ -252,8 +267,12 @@ build_next_sorted (WkBuilder *builder)
 void
 wk_builder_merge (WkBuilder *builder, const WkRecord *records, gsize count)
 {
+  const gboolean looks_ahead = should_look_ahead (builder, count);
+
   for (gsize i = 0; i < count; i++)
     {
+      if (G_UNLIKELY (looks_ahead))
+        wk_tasks_look_ahead (builder, &records[i], records + count);
       /* Another core may have made them. */
       __builtin_prefetch (records + MIN (i + RECORDS_AHEAD, count));
       while (

@@ -18,12 +18,13 @@ typedef struct
   WkTrack track;
   WkLaneId top;
   WkLaneId bottom;
+  WkRowPart part;
 } Track;
 
 static WkRowPart
-part_of (const Track *track)
+part_of (WkTrackType type)
 {
-  const WkRowKind kind = wk_track_info (track->track.type)->rows;
+  const WkRowKind kind = wk_track_info (type)->rows;
 
   if (kind == WK_ROW_STATE)
     return WK_PART_STATES;
@@ -74,7 +75,9 @@ wk_lanes_free (WkLanes *lanes)
 WkTrackId
 wk_lanes_add_track (WkLanes *lanes, WkTrackType type, guint32 owner, WkStringId name)
 {
-  Track track = { { .type = type, .owner = owner, .name = name }, WK_NONE, WK_NONE };
+  Track track = {
+    { .type = type, .owner = owner, .name = name }, WK_NONE, WK_NONE, part_of (type)
+  };
 
   g_array_append_val (lanes->tracks, track);
   return lanes->first_track + lanes->tracks->len - 1;
@@ -92,7 +95,7 @@ wk_lanes_add_lane (WkLanes *lanes, WkTrackId track, WkLaneId above)
   Track *owner = &g_array_index (lanes->tracks, Track, track - lanes->first_track);
   Lane lane = { .below = WK_NONE };
   const guint number = lanes->lanes->len;
-  const WkLaneId id = number * WK_N_PARTS + part_of (owner);
+  const WkLaneId id = number * WK_N_PARTS + owner->part;
 
   /* The array doubles whenever its length is a power of two. */
   if ((number & (number - 1)) == 0)
@@ -150,49 +153,65 @@ typedef struct
   WkRowPart part;
   WkRowsFunc write;
   WkRowSpill *spent; /* to be cleared first, or NULL */
-  WkRowKind kind;
-  WkRow first_above;
+
+  /* The lanes that are read next. */
+  guint count;
+  guint32 numbers[WK_SPILL_LANES_AT_ONCE];
+  WkRowKind kinds[WK_SPILL_LANES_AT_ONCE];
+  WkRow firsts_above[WK_SPILL_LANES_AT_ONCE];
 } Writing;
 
 static void
-write_times (const WkWholeRow *rows, gsize count, gpointer writing)
+write_times (guint place, const WkWholeRow *rows, gsize count, gpointer writing)
 {
   wk_trace_writer_add_row_times (((Writing *) writing)->lanes->writer, rows, count);
 }
 
 static void
-write_data (const WkWholeRow *rows, gsize count, gpointer user_data)
+write_data (guint place, const WkWholeRow *rows, gsize count, gpointer user_data)
 {
   const Writing *writing = user_data;
 
-  wk_trace_writer_add_row_data (writing->lanes->writer, writing->kind, rows, count,
-                                writing->first_above);
+  wk_trace_writer_add_row_data (writing->lanes->writer, writing->kinds[place], rows, count,
+                                writing->firsts_above[place]);
+}
+
+static void
+write_listed (Writing *writing)
+{
+  wk_row_spill_read (&writing->lanes->spills[writing->part], writing->numbers, writing->count,
+                     writing->write, writing);
+  writing->count = 0;
+}
+
+static void
+list_lanes (Writing *writing, const Track *track)
+{
+  WkRow first_above = 0;
+
+  for (WkLaneId at = track->top; at != WK_NONE; at = lane_at (writing->lanes, at)->below)
+    {
+      writing->numbers[writing->count] = at / WK_N_PARTS;
+      writing->kinds[writing->count] = wk_track_info (track->track.type)->rows;
+      writing->firsts_above[writing->count] = first_above;
+      first_above = lane_at (writing->lanes, at)->first;
+      if (++writing->count == WK_SPILL_LANES_AT_ONCE)
+        write_listed (writing);
+    }
 }
 
 static gpointer
 write_rows (gpointer data)
 {
   Writing *writing = data;
-  const WkLanes *lanes = writing->lanes;
+  const GArray *tracks = writing->lanes->tracks;
 
   if (writing->spent != NULL)
     wk_row_spill_clear (writing->spent);
-  for (guint i = 0; i < lanes->tracks->len && !g_cancellable_is_cancelled (writing->cancellable);
-       i++)
-    {
-      const Track *track = &g_array_index (lanes->tracks, Track, i);
-
-      if (part_of (track) != writing->part)
-        continue;
-      writing->kind = wk_track_info (track->track.type)->rows;
-      writing->first_above = 0;
-      for (WkLaneId at = track->top; at != WK_NONE; at = lane_at (lanes, at)->below)
-        {
-          wk_row_spill_read (&lanes->spills[writing->part], at / WK_N_PARTS, writing->write,
-                             writing);
-          writing->first_above = lane_at (lanes, at)->first;
-        }
-    }
+  for (guint i = 0; i < tracks->len && !g_cancellable_is_cancelled (writing->cancellable); i++)
+    if (g_array_index (tracks, Track, i).part == writing->part)
+      list_lanes (writing, &g_array_index (tracks, Track, i));
+  write_listed (writing);
   return NULL;
 }
 
@@ -243,7 +262,7 @@ wk_lanes_write (
   for (WkRowPart part = 0; part < WK_N_PARTS; part++)
     {
       for (guint i = 0; i < lanes->tracks->len; i++)
-        if (part_of (&tracks[i]) == part)
+        if (tracks[i].part == part)
           next_row = number_rows (lanes, &tracks[i], lanes->first_track + i, next_row);
       write_part (lanes, part, cancellable);
     }

@@ -9,6 +9,10 @@
 #define LINES_AHEAD 8
 #define CACHE_LINE ((gsize) 64)
 
+/* Smaller groups are given out together, since a call costs more than a copy of them. */
+#define LEAST_ALONE 8
+#define GATHERED_ROWS 64
+
 typedef struct
 {
   guint64 last_group; /* its offset in the file */
@@ -160,25 +164,94 @@ wk_row_spill_finish (WkRowSpill *spill, GError **error)
   return wk_file_writer_map (&spill->file, &spill->mapping, error);
 }
 
-void
-wk_row_spill_read (const WkRowSpill *spill, guint32 lane, WkRowsFunc func, gpointer user_data)
+/* ---- Reading ---- */
+
+/* A group, in a list that runs forwards. */
+typedef struct
 {
-  g_autoptr (GPtrArray) groups = g_ptr_array_new ();
+  const Group *group;
+  guint32 next; /* its place among the links, or WK_NONE */
+} Link;
 
-  g_assert (lane < spill->lanes->len);
-  for (guint64 offset = g_array_index (spill->lanes, Lane, lane).last_group; offset != NO_GROUP;)
+/* Each step back along a lane waits for memory, so the lanes take their steps side by side. */
+static void
+link_groups (
+    const WkRowSpill *spill, const guint32 *lanes, guint count, GArray *links, guint32 *firsts)
+{
+  const guint8 *file = spill->mapping.data;
+  guint64 offsets[WK_SPILL_LANES_AT_ONCE];
+
+  for (guint i = 0; i < count; i++)
     {
-      Group *group = (Group *) ((char *) spill->mapping.data + offset);
-
-      g_ptr_array_add (groups, group);
-      offset = group->previous;
+      g_assert (lanes[i] < spill->lanes->len);
+      offsets[i] = g_array_index (spill->lanes, Lane, lanes[i]).last_group;
+      firsts[i] = WK_NONE;
     }
-  for (guint i = groups->len; i-- > 0;)
+  for (guint n_before = G_MAXUINT; n_before != links->len;)
     {
-      const Group *group = groups->pdata[i];
+      n_before = links->len;
+      for (guint i = 0; i < count; i++)
+        if (offsets[i] != NO_GROUP)
+          {
+            const Link link = { (const Group *) (file + offsets[i]), firsts[i] };
 
-      for (guint line = 0; line < LINES_AHEAD && i >= GROUPS_AHEAD; line++)
-        __builtin_prefetch ((const char *) groups->pdata[i - GROUPS_AHEAD] + line * CACHE_LINE);
-      func ((const WkWholeRow *) (group + 1), group->count, user_data);
+            firsts[i] = links->len;
+            g_array_append_val (links, link);
+            offsets[i] = link.group->previous;
+            if (offsets[i] == NO_GROUP)
+              continue;
+            __builtin_prefetch (file + offsets[i]);
+            __builtin_prefetch (file + offsets[i] + CACHE_LINE);
+          }
     }
+}
+
+static void
+fetch_later_group (const Link *links, guint32 at)
+{
+  for (guint i = 0; i < GROUPS_AHEAD && at != WK_NONE; i++)
+    at = links[at].next;
+  for (guint line = 0; line < LINES_AHEAD && at != WK_NONE; line++)
+    __builtin_prefetch ((const char *) links[at].group + line * CACHE_LINE);
+}
+
+static void
+read_lane (const Link *links, guint32 first, guint place, WkRowsFunc func, gpointer user_data)
+{
+  WkWholeRow gathered[GATHERED_ROWS + LEAST_ALONE];
+  gsize n_gathered = 0;
+
+  for (guint32 at = first; at != WK_NONE; at = links[at].next)
+    {
+      const WkWholeRow *rows = (const WkWholeRow *) (links[at].group + 1);
+      const gsize count = links[at].group->count;
+
+      if (n_gathered >= (count < LEAST_ALONE ? GATHERED_ROWS : 1))
+        {
+          func (place, gathered, n_gathered, user_data);
+          n_gathered = 0;
+        }
+      if (count < LEAST_ALONE)
+        for (gsize i = 0; i < count; i++)
+          gathered[n_gathered++] = rows[i];
+      else
+        {
+          fetch_later_group (links, at);
+          func (place, rows, count, user_data);
+        }
+    }
+  if (n_gathered > 0)
+    func (place, gathered, n_gathered, user_data);
+}
+
+void
+wk_row_spill_read (
+    const WkRowSpill *spill, const guint32 *lanes, guint count, WkRowsFunc func, gpointer user_data)
+{
+  g_autoptr (GArray) links = g_array_new (FALSE, FALSE, sizeof (Link));
+  guint32 firsts[WK_SPILL_LANES_AT_ONCE];
+
+  link_groups (spill, lanes, count, links, firsts);
+  for (guint i = 0; i < count; i++)
+    read_lane ((const Link *) links->data, firsts[i], i, func, user_data);
 }

@@ -68,7 +68,14 @@ wk_row_spill_add (WkRowSpill *spill, guint32 lane)
 /* Ends the adding. */
 gboolean wk_row_spill_finish (WkRowSpill *spill, GError **error);
 
-typedef void (*WkRowsFunc) (const WkWholeRow *rows, gsize count, gpointer user_data);
+#define WK_SPILL_LANES_AT_ONCE 32
 
-/* Gives out a lane's rows in order. Any thread may call it. */
-void wk_row_spill_read (const WkRowSpill *spill, guint32 lane, WkRowsFunc func, gpointer user_data);
+/* @place is that of the rows' lane among those asked for. */
+typedef void (*WkRowsFunc) (guint place, const WkWholeRow *rows, gsize count, gpointer user_data);
+
+/* Gives out the rows of up to WK_SPILL_LANES_AT_ONCE lanes, in order. Any thread may call it. */
+void wk_row_spill_read (const WkRowSpill *spill,
+                        const guint32 *lanes,
+                        guint count,
+                        WkRowsFunc func,
+                        gpointer user_data);

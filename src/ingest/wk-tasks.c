@@ -3,6 +3,9 @@
 
 #include "wk-builder-private.h"
 
+#define CACHE_LINE 64
+#define STEP_AHEAD ((gssize) 6)
+
 static void
 free_task (gpointer data)
 {
@@ -85,10 +88,46 @@ wk_task_recall (WkBuilder *builder, gint32 tid)
 {
   WkTask *task = wk_task_find (builder, tid);
 
+  builder->n_recalls++;
   if (task == NULL)
     return wk_task_new (builder, tid, -1);
   builder->recent_tasks[(guint32) tid % WK_RECENT_TASKS] = (WkRecentTask){ tid, task };
   return task;
+}
+
+static inline gint32
+tid_taken_up (const WkRecord *record)
+{
+  const gboolean is_wake = record->kind == WK_RECORD_WAKING || record->kind == WK_RECORD_WAKEUP;
+
+  return record->kind == WK_RECORD_SWITCH ? record->sched.next_tid : record->task.tid & -is_wake;
+}
+
+/* Finding a thread takes four reads that each wait for the one before, so each is a step apart. */
+void
+wk_tasks_look_ahead (const WkBuilder *builder, const WkRecord *record, const WkRecord *end)
+{
+  const WkIdMap *map = &builder->tasks_by_tid;
+  const WkTask *task;
+  guint64 utid;
+  gint32 tid;
+
+  if (end - record <= 4 * STEP_AHEAD)
+    return;
+  __builtin_prefetch (&map->slots[wk_id_map_home (map, tid_taken_up (record + 4 * STEP_AHEAD))]);
+  if ((tid = tid_taken_up (record + 3 * STEP_AHEAD)) != 0 &&
+      (utid = wk_id_map_get (map, tid)) != WK_ID_MAP_ABSENT)
+    __builtin_prefetch (&builder->tasks->pdata[utid]);
+  if ((tid = tid_taken_up (record + 2 * STEP_AHEAD)) != 0 &&
+      (task = wk_task_find (builder, tid)) != NULL)
+    for (gsize at = 0; at < offsetof (WkTask, stacks[1]) + CACHE_LINE; at += CACHE_LINE)
+      __builtin_prefetch ((const char *) task + at, 1);
+  if ((tid = tid_taken_up (record + STEP_AHEAD)) != 0 &&
+      (task = wk_task_find (builder, tid)) != NULL && task->state_lane != WK_NONE)
+    {
+      __builtin_prefetch (&builder->sink.lanes->counts[task->state_lane / WK_N_PARTS], 1);
+      __builtin_prefetch (task->stacks[0].open, 1);
+    }
 }
 
 WkUpid

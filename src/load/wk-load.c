@@ -72,10 +72,9 @@ import_into (Job *job, WkSource *source, WkTraceWriter *writer, GError **error)
       wk_builder_finish (import.builder, report_finishing, job, job->cancellable, error);
 
   g_clear_pointer (&import.builder, wk_builder_free);
-  if (done)
-    wk_string_pool_write (strings, wk_trace_writer_table (writer, WK_TABLE_STRING_ENTRIES),
-                          wk_trace_writer_table (writer, WK_TABLE_STRING_BYTES));
-  return done;
+  return done &&
+         wk_string_pool_write (strings, wk_trace_writer_table (writer, WK_TABLE_STRING_ENTRIES),
+                               wk_trace_writer_table (writer, WK_TABLE_STRING_BYTES), error);
 }
 
 /* Writes the index into @folder, or to unlinked files if that is NULL. */

@@ -145,10 +145,11 @@ wk_result_track_finish (WkResultTrack *track, GCancellable *cancellable, GError 
     place_values (track, lanes, cancellable);
   else if (!place_slices (track, lanes, cancellable, error))
     return NULL;
-  if (!wk_lanes_write (lanes, NULL, NULL, cancellable, error))
+  if (!wk_lanes_write (lanes, NULL, NULL, cancellable, error) ||
+      !wk_string_pool_write (track->strings,
+                             wk_trace_writer_table (writer, WK_TABLE_STRING_ENTRIES),
+                             wk_trace_writer_table (writer, WK_TABLE_STRING_BYTES), error))
     return NULL;
-  wk_string_pool_write (track->strings, wk_trace_writer_table (writer, WK_TABLE_STRING_ENTRIES),
-                        wk_trace_writer_table (writer, WK_TABLE_STRING_BYTES));
   wk_trace_writer_replace (writer, WK_TABLE_SUMMARY, &track->summary, sizeof track->summary);
   return wk_trace_writer_map (writer, error);
 }

@@ -17,6 +17,8 @@ struct WkJsonParser
   GString *scratch;
   WkStringId phase_names[WK_JSON_N_PHASES];
   guint32 threads[WK_JSON_REMEMBERED_THREADS]; /* guesses at their places among the notes */
+  GArray *new_names; /* of WkStringRequest: the batch's, which are added to the pool together */
+  GArray *unnamed;   /* of guint32: the places of their records */
   WkStringCache strings;
 };
 
@@ -35,6 +37,9 @@ extern const WkJsonPhase wk_json_phases[WK_JSON_N_PHASES];
 
 /* Adds a further record of the event being read. Earlier ones may move. */
 WkRecord *wk_json_parser_add_meaning (WkJsonParser *parser, WkRecordKind kind);
+
+/* Gives the event's name to the span @record, by the end of the batch. */
+void wk_json_parser_name_span (WkJsonParser *parser, WkRecord *record);
 
 /* Returns a record's .tid, for the event's thread or only its process. */
 gint32 wk_json_parser_who (WkJsonParser *parser, WkJsonNoteKind kind);

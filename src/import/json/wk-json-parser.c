@@ -5,6 +5,7 @@
 
 #define FIRST_CAPACITY 4096
 #define DIGITS_OF_USEC 3
+#define NO_NAME "[No name]"
 
 /* A count of microseconds with this many digits is a time, and an id, with no further check. */
 #define SAFE_DIGITS 15
@@ -22,6 +23,8 @@ wk_json_parser_new (WkStringPool *strings)
   WkJsonParser *parser = g_new0 (WkJsonParser, 1);
 
   parser->scratch = g_string_new (NULL);
+  parser->new_names = g_array_new (FALSE, FALSE, sizeof (WkStringRequest));
+  parser->unnamed = g_array_new (FALSE, FALSE, sizeof (guint32));
   parser->strings.pool = strings;
   return parser;
 }
@@ -30,6 +33,8 @@ void
 wk_json_parser_free (WkJsonParser *parser)
 {
   g_string_free (parser->scratch, TRUE);
+  g_array_unref (parser->new_names);
+  g_array_unref (parser->unnamed);
   g_free (parser);
 }
 
@@ -157,6 +162,53 @@ wk_json_parser_add_meaning (WkJsonParser *parser, WkRecordKind kind)
   return record;
 }
 
+static inline void
+set_name (WkJsonParser *parser, WkRecord *record, WkStringId name)
+{
+  if (G_UNLIKELY (name == 0) && record->kind != WK_RECORD_SPAN_END)
+    name = wk_string_cache_add (&parser->strings, NO_NAME, strlen (NO_NAME));
+  record->span.name = name;
+}
+
+void
+wk_json_parser_name_span (WkJsonParser *parser, WkRecord *record)
+{
+  const WireJsonToken *name = wk_json_member (&parser->event, WK_JSON_NAME);
+  const WkStringCacheEntry *entry;
+
+  if (G_UNLIKELY (name == NULL || name->has_escapes))
+    {
+      set_name (parser, record, wk_json_parser_intern (parser, name));
+      return;
+    }
+  entry = wk_string_cache_entry (&parser->strings, name->text, name->length);
+  if (G_LIKELY (wk_string_cache_entry_holds (entry, name->text, name->length)))
+    set_name (parser, record, entry->id);
+  else
+    {
+      g_array_append_vals (parser->new_names, &(WkStringRequest){ name->text, name->length }, 1);
+      g_array_append_vals (parser->unnamed, &(guint32){ record - parser->batch->records }, 1);
+    }
+}
+
+static void
+add_new_names (WkJsonParser *parser)
+{
+  WkStringRequest *names = (WkStringRequest *) parser->new_names->data;
+
+  wk_string_pool_add_all (parser->strings.pool, names, parser->new_names->len);
+  for (guint i = 0; i < parser->new_names->len; i++)
+    {
+      wk_string_cache_entry_set (
+          wk_string_cache_entry (&parser->strings, names[i].text, names[i].length), names[i].text,
+          names[i].length, names[i].id);
+      set_name (parser, &parser->batch->records[g_array_index (parser->unnamed, guint32, i)],
+                names[i].id);
+    }
+  g_array_set_size (parser->new_names, 0);
+  g_array_set_size (parser->unnamed, 0);
+}
+
 /* Returns why the event is skipped, or NULL. */
 static inline const char *
 read_event (WkJsonParser *parser, WkSpan text)
@@ -223,5 +275,6 @@ wk_json_parser_run (WkJsonParser *parser, WkSpan text, guint64 offset, WkJsonBat
       if (G_UNLIKELY (cause != NULL))
         wk_json_parser_fault (parser, WK_FAULT_BAD_EVENT, cause);
     }
+  add_new_names (parser);
   batch->text = (WkSpan){ first, text.at };
 }

@@ -4,8 +4,6 @@
 
 #include "wk-json-parser-private.h"
 
-#define NO_NAME "[No name]"
-
 /* What an id is an id of. Equal ids of different families have nothing to do with each other. */
 typedef enum
 {
@@ -163,13 +161,9 @@ finish_span (WkJsonParser *parser, const WkJsonPhase *phase, WkRecord *record, W
   record->kind = phase->kind;
   record->track = track;
   if (record->span.name == 0)
-    record->span.name = intern (parser, WK_JSON_NAME);
+    wk_json_parser_name_span (parser, record);
   if (phase->kind != WK_RECORD_SPAN_END)
-    {
-      record->comm = intern (parser, WK_JSON_CAT);
-      if (G_UNLIKELY (record->span.name == 0))
-        record->span.name = wk_string_cache_add (&parser->strings, NO_NAME, strlen (NO_NAME));
-    }
+    record->comm = intern (parser, WK_JSON_CAT);
   if (G_UNLIKELY (member (parser, WK_JSON_BIND_ID) != NULL))
     add_bound_flow (parser);
 }

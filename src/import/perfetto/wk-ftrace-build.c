@@ -60,18 +60,18 @@ read_batch (gpointer data, guint slot)
 {
   Building *building = data;
   Batch *batch = &building->batches[slot];
-  const WkBundle *first = building->next;
+  const WkClockKey clock = building->next != NULL ? building->next->clock : 0;
 
   g_array_set_size (batch->bundles, 0);
   for (batch->size = 0;
-       building->next != NULL && batch->size < BATCH_SIZE && building->next->clock == first->clock;
+       building->next != NULL && batch->size < BATCH_SIZE && building->next->clock == clock;
        building->next = wk_sorter_next (building->ftrace->bundles))
     {
       g_array_append_vals (batch->bundles, building->next, 1);
       batch->size += building->next->size;
     }
   batch->floor = building->next != NULL ? building->next->first : G_MAXINT64;
-  return first != NULL;
+  return batch->bundles->len > 0;
 }
 
 static gboolean
