@@ -1,5 +1,6 @@
 #include "wk-open-job.h"
 
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 
 #define PROGRESS_INTERVAL_MS 100
 #define PROGRESS_SCALE 10000
+#define BACKGROUND_PRIORITY 6
 #define LOWEST_PRIORITY 19
 
 /* Reference-counted. The thread fills a field in and only then posts the call that reads it. */
@@ -111,6 +113,13 @@ on_progress (double fraction, gpointer data)
   g_atomic_int_set (&job->progress, (int) (fraction * PROGRESS_SCALE));
 }
 
+/* On Linux it is one thread's, for the disk too, and the threads that it starts inherit it. */
+static void
+lower_priority (int priority)
+{
+  setpriority (PRIO_PROCESS, gettid (), priority);
+}
+
 static void
 on_preview (WkTrace *preview, gpointer data)
 {
@@ -118,6 +127,8 @@ on_preview (WkTrace *preview, gpointer data)
 
   job->preview = wk_trace_ref (preview);
   post (job, report_preview);
+  /* From here on the user has something to work with, which the load must not make stutter. */
+  lower_priority (BACKGROUND_PRIORITY);
 }
 
 static void
@@ -125,8 +136,7 @@ verify (WkOpenJob *job)
 {
   g_autoptr (GError) error = NULL;
 
-  /* On Linux this is the one thread's priority, for the disk too. */
-  setpriority (PRIO_PROCESS, gettid (), LOWEST_PRIORITY);
+  lower_priority (LOWEST_PRIORITY);
   if (!wk_trace_verify (job->trace, job->cancellable, &error) &&
       g_error_matches (error, WK_ERROR, WK_ERROR_DAMAGED))
     post (job, report_damage);
@@ -142,6 +152,8 @@ run (gpointer data)
   };
 
   job->trace = wk_load (job->path, &options, job->cancellable, &job->error);
+  /* Else the heaps of the loader's threads keep what it freed. */
+  malloc_trim (0);
   post (job, report_outcome);
   if (job->trace != NULL)
     verify (job);

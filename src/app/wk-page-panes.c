@@ -200,6 +200,25 @@ on_paned_mapped (GtkWidget *paned, WkPage *self)
   gtk_widget_add_tick_callback (paned, restore_height, self, NULL);
 }
 
+static gboolean
+destroy_next_pane (gpointer data)
+{
+  WkPage *self = data;
+  GtkWidget *pane = gtk_widget_get_last_child (GTK_WIDGET (self->panes));
+
+  if (pane == NULL)
+    return G_SOURCE_REMOVE;
+  gtk_stack_remove (self->panes, pane);
+  return G_SOURCE_CONTINUE;
+}
+
+void
+wk_page_dismantle (WkPage *self)
+{
+  g_signal_handlers_disconnect_by_data (self->panes, self);
+  g_idle_add_full (G_PRIORITY_LOW, destroy_next_pane, g_object_ref (self), g_object_unref);
+}
+
 void
 wk_page_init_panes (WkPage *self)
 {

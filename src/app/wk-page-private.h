@@ -134,6 +134,10 @@ void wk_page_toggle_pane (WkPage *self);
 void wk_page_toggle_pane_size (WkPage *self);
 void wk_page_save_pane_height (WkPage *self);
 
+/* Keeps a closed page alive while its panes are destroyed, one to a turn of the main loop. All at
+ * once would make the window stall. */
+void wk_page_dismantle (WkPage *self);
+
 /* wk-page-why.c */
 void wk_page_init_why (WkPage *self);
 gboolean wk_page_shows_findings (WkPage *self);

@@ -127,6 +127,7 @@ on_close_page (WkWindow *self, AdwTabPage *tab)
 
   wk_tabs_remember_closed (page);
   wk_page_close (page);
+  wk_page_dismantle (page);
   return GDK_EVENT_PROPAGATE;
 }
 

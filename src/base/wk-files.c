@@ -10,6 +10,9 @@
 
 #define SMALLEST_MAPPING ((gsize) 64 * 1024)
 
+/* While memory is being unmapped, no other thread can map any, and so its malloc () may wait. */
+#define MOST_UNMAPPED_AT_ONCE ((gsize) 16 * 1024 * 1024)
+
 const char *
 wk_file_temporary_folder (void)
 {
@@ -100,7 +103,7 @@ wk_mapping_grow (WkMapping *mapping, int fd, gsize size)
 void
 wk_mapping_clear (WkMapping *mapping)
 {
-  if (mapping->data != NULL)
-    munmap (mapping->data, mapping->size);
+  for (gsize done = 0; done < mapping->size; done += MOST_UNMAPPED_AT_ONCE)
+    munmap ((char *) mapping->data + done, MIN (MOST_UNMAPPED_AT_ONCE, mapping->size - done));
   *mapping = (WkMapping){ 0 };
 }

@@ -168,15 +168,15 @@ open_node (WkCallTree *tree, WkCallNode *node, GCancellable *cancellable, GError
     return FALSE;
   g_array_sort_with_data (children, compare_nodes, tree);
 
-  block = g_memdup2 (children->data, children->len * sizeof (WkCallNode));
-  for (guint i = 0; i < children->len; i++)
+  node->n_children = children->len;
+  block = g_renew (WkCallNode, g_array_steal (children, NULL), node->n_children);
+  for (guint i = 0; i < node->n_children; i++)
     {
       block[i].parent = node;
       block[i].depth = node->depth + 1;
       block[i].offset = offset;
       offset += tree->shape != WK_TREE_BOTTOM_UP ? block[i].total : 0;
     }
-  node->n_children = children->len;
   g_atomic_pointer_set (&node->children, block);
   return TRUE;
 }
