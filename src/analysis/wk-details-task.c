@@ -4,6 +4,14 @@
 
 #define MAX_BUSIEST 6
 
+/* One that the trace gives as text is the name, which the heading has. */
+static void
+add_id (WkSheet *sheet, const char *label, gint64 id)
+{
+  if (!wk_id_is_text (id))
+    wk_sheet_number (sheet, label, id);
+}
+
 static void
 add_cpu_time (WkSheet *sheet, WkTime cpu_time)
 {
@@ -49,7 +57,7 @@ wk_describe_thread (WkSheet *sheet, WkUtid utid)
                     ? _("Main thread")
                     : _("Thread"), wk_thread_label (trace, utid));
   wk_sheet_section (sheet, _("Thread"));
-  wk_sheet_number (sheet, _("Thread id"), thread->tid);
+  add_id (sheet, _("Thread id"), thread->tid);
   wk_sheet_process (sheet, _("Process"), thread->upid);
   add_cpu_time (sheet, thread->cpu_time);
   if (thread->start >= 0)
@@ -114,7 +122,7 @@ wk_describe_process (WkSheet *sheet, WkUpid upid)
 
   wk_sheet_heading (sheet, _("Process"), wk_process_label (trace, upid));
   wk_sheet_section (sheet, _("Process"));
-  wk_sheet_number (sheet, _("Process id"), process->pid);
+  add_id (sheet, _("Process id"), process->pid);
   wk_sheet_thread (sheet, _("Main thread"), process->main_thread);
   wk_sheet_number (sheet, _("Threads"), threads->len);
   add_cpu_time (sheet, process->cpu_time);

@@ -67,7 +67,7 @@ fill_own_cells (const WkTrace *trace, const WkTrack *track, WkRow row, WkCell *c
         cells[CPU] = WK_INTEGER_CELL (data->thread.cpu);
       break;
     case WK_ROW_SLICE:
-      cells[NAME] = wk_sql_string_cell (trace, data->slice.name);
+      cells[NAME] = wk_string_cell (trace, data->slice.name);
       cells[DEPTH] = WK_INTEGER_CELL (data->depth);
       break;
     case WK_ROW_COUNTER:
@@ -79,8 +79,8 @@ fill_own_cells (const WkTrace *trace, const WkTrack *track, WkRow row, WkCell *c
       cells[VALUE] = WK_INTEGER_CELL ((data->flags & WK_ROW_LATE) != 0);
       break;
     default:
-      cells[NAME] = wk_sql_string_cell (trace, data->log.message);
-      cells[TRACK] = wk_sql_string_cell (trace, data->log.tag);
+      cells[NAME] = wk_string_cell (trace, data->log.message);
+      cells[TRACK] = wk_string_cell (trace, data->log.tag);
       cells[VALUE] = WK_INTEGER_CELL (data->priority);
     }
 }
@@ -110,13 +110,13 @@ put_row (const WkLane *lane, WkRow row, gpointer user_data)
     cells[CPU] = WK_INTEGER_CELL (track->owner);
   if (utid != WK_NONE)
     {
-      cells[TID] = wk_sql_task_id_cell (trace->threads[utid].tid);
-      cells[THREAD] = wk_sql_string_cell (trace, trace->threads[utid].name);
+      cells[TID] = wk_task_id_cell (trace->threads[utid].tid);
+      cells[THREAD] = wk_string_cell (trace, trace->threads[utid].name);
     }
   if (upid != WK_NONE)
     {
-      cells[PID] = wk_sql_task_id_cell (trace->processes[upid].pid);
-      cells[PROCESS] = wk_sql_string_cell (trace, trace->processes[upid].name);
+      cells[PID] = wk_task_id_cell (trace->processes[upid].pid);
+      cells[PROCESS] = wk_string_cell (trace, trace->processes[upid].name);
     }
   fill_own_cells (trace, track, row, cells);
   wk_append_csv_row (job->text, cells, N_COLUMNS);

@@ -282,7 +282,7 @@ read_cell (WkSqlQuery *query, sqlite3_value *value)
     case SQLITE_FLOAT:
       return WK_REAL_CELL (sqlite3_value_double (value));
     case SQLITE_TEXT:
-      return wk_sql_text_cell ((const char *) sqlite3_value_text (value));
+      return wk_optional_text_cell ((const char *) sqlite3_value_text (value));
     case SQLITE_BLOB:
       return WK_TEXT_CELL (spell_blob (query, value));
     default:

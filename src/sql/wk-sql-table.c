@@ -118,6 +118,6 @@ wk_sql_track_name_cell (const WkTrace *trace, const WkTrack *track)
   const WkTrackInfo *info = wk_track_info (track->type);
 
   if (track->name != 0 || info->scope == WK_SCOPE_THREAD)
-    return wk_sql_string_cell (trace, track->name);
+    return wk_string_cell (trace, track->name);
   return WK_TEXT_CELL (perfetto_names[track->type] ? perfetto_names[track->type] : info->id);
 }

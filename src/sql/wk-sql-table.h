@@ -7,9 +7,9 @@
 
 #pragma once
 
-#include "wk-cell.h"
 #include "wk-event-reader.h"
 #include "wk-selection.h"
+#include "wk-trace-cells.h"
 
 /* The row that a column is asked about. */
 typedef struct
@@ -151,38 +151,6 @@ static inline const WkRowData *
 wk_sql_data (const WkSqlRow *row)
 {
   return &row->trace->data[row->id];
-}
-
-/* Each of these gives NULL for what the store writes as WK_NONE, -1, "" or NULL. */
-static inline WkCell
-wk_sql_id_cell (guint32 id)
-{
-  return id == WK_NONE ? WK_NULL_CELL : WK_INTEGER_CELL (id);
-}
-
-static inline WkCell
-wk_sql_natural_cell (gint64 value)
-{
-  return value < 0 ? WK_NULL_CELL : WK_INTEGER_CELL (value);
-}
-
-/* A tid or pid; NULL for one that the trace gives as text. */
-static inline WkCell
-wk_sql_task_id_cell (gint64 id)
-{
-  return wk_id_is_text (id) ? WK_NULL_CELL : WK_INTEGER_CELL (id);
-}
-
-static inline WkCell
-wk_sql_string_cell (const WkTrace *trace, WkStringId id)
-{
-  return id == 0 ? WK_NULL_CELL : WK_TEXT_CELL (wk_trace_string (trace, id));
-}
-
-static inline WkCell
-wk_sql_text_cell (const char *text)
-{
-  return text == NULL ? WK_NULL_CELL : WK_TEXT_CELL (text);
 }
 
 /* "Running", "R+", "S". */

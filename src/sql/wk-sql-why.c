@@ -41,15 +41,9 @@ typedef struct
   static WkCell name (const WkTrace *trace, const Row *row) { return value; }
 
 static WkCell
-tid_cell (const WkTrace *trace, WkUtid utid)
-{
-  return utid != WK_NONE ? wk_sql_task_id_cell (trace->threads[utid].tid) : WK_NULL_CELL;
-}
-
-static WkCell
 slice_cell (const WkTrace *trace, WkRow slice)
 {
-  return wk_sql_string_cell (trace, slice != WK_NONE ? trace->data[slice].slice.name : 0);
+  return wk_string_cell (trace, slice != WK_NONE ? trace->data[slice].slice.name : 0);
 }
 
 static WkCell
@@ -57,7 +51,7 @@ function_cell (const WkTrace *trace, WkRow state)
 {
   const gboolean is_known = state != WK_NONE && (trace->data[state].flags & WK_ROW_IO_KNOWN);
 
-  return wk_sql_string_cell (trace, is_known ? trace->data[state].thread.blocked_function : 0);
+  return wk_string_cell (trace, is_known ? trace->data[state].thread.blocked_function : 0);
 }
 
 /* NULL for a step of another kind. */
@@ -77,18 +71,17 @@ COLUMN (get_start, WK_INTEGER_CELL (row->step.range.start))
 COLUMN (get_duration, WK_INTEGER_CELL (row->step.range.end - row->step.range.start))
 COLUMN (get_kind, WK_TEXT_CELL (wk_step_kind_id (row->step.kind)))
 COLUMN (get_cause, WK_TEXT_CELL (wk_cause_id (row->step.cause)))
-COLUMN (get_tid, tid_cell (trace, row->utid))
-COLUMN (get_utid, wk_sql_id_cell (row->utid))
+COLUMN (get_tid, wk_tid_cell (trace, row->utid))
+COLUMN (get_utid, wk_id_cell (row->utid))
 COLUMN (get_slice, slice_cell (trace, row->step.slice))
-COLUMN (get_slice_id, wk_sql_id_cell (row->step.slice))
+COLUMN (get_slice_id, wk_id_cell (row->step.slice))
 COLUMN (get_tids, WK_TEXT_CELL (row->tids))
 COLUMN (get_utids, WK_TEXT_CELL (row->utids))
 COLUMN (get_vias, WK_TEXT_CELL (row->vias))
-COLUMN (get_on_cpu_tid, tid_cell (trace, row->step.on_cpu))
-COLUMN (get_on_cpu_utid, wk_sql_id_cell (row->step.on_cpu))
-COLUMN (get_cpu, wk_sql_natural_cell (row->step.cpu))
-COLUMN (get_cluster,
-        wk_sql_natural_cell (row->step.cpu >= 0 ? trace->cpus[row->step.cpu].cluster : -1))
+COLUMN (get_on_cpu_tid, wk_tid_cell (trace, row->step.on_cpu))
+COLUMN (get_on_cpu_utid, wk_id_cell (row->step.on_cpu))
+COLUMN (get_cpu, wk_natural_cell (row->step.cpu))
+COLUMN (get_cluster, wk_natural_cell (row->step.cpu >= 0 ? trace->cpus[row->step.cpu].cluster : -1))
 COLUMN (get_frequency, positive_cell (row->step.frequency))
 COLUMN (get_limit, positive_cell (row->step.limit))
 COLUMN (get_bigger_idle, flag_cell (row, WK_STEP_RUNNING, WK_STEP_BIGGER_IDLE))
@@ -140,18 +133,20 @@ typedef enum
 static const char *
 list_chain (Cursor *cursor, const WkStep *step, Listing listing)
 {
+  const WkHop *first = step->chain + (listing == VIAS);
   GString *text = g_string_truncate (cursor->scratch, 0);
 
-  for (const WkHop *hop = step->chain + (listing == VIAS); hop < step->chain + step->length; hop++)
+  for (const WkHop *hop = first; hop < step->chain + step->length; hop++)
     {
-      if (text->len > 0)
+      const WkCell id = listing == TIDS ? wk_tid_cell (cursor->database->trace, hop->utid)
+                                        : wk_id_cell (hop->utid);
+
+      if (hop > first)
         g_string_append_c (text, ',');
       if (listing == VIAS)
         g_string_append (text, wk_via_id (hop->via));
       else
-        g_string_append_printf (text, "%" G_GINT64_FORMAT,
-                                listing == TIDS ? cursor->database->trace->threads[hop->utid].tid
-                                                : hop->utid);
+        wk_cell_append_plain (&id, text);
     }
   return g_string_chunk_insert_const (cursor->texts, text->str);
 }

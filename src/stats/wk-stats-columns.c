@@ -6,6 +6,7 @@
 #include "wk-binder-calls.h"
 #include "wk-locks.h"
 #include "wk-stats-private.h"
+#include "wk-trace-cells.h"
 
 #define GROUP (wk_stats_group (stats, item))
 #define ROW (&stats->trace->data[item])
@@ -49,35 +50,15 @@ upid_of (const WkStats *stats, guint32 item)
 }
 
 static WkCell
-id_cell (guint32 id)
-{
-  return id != WK_NONE ? WK_INTEGER_CELL (id) : WK_NULL_CELL;
-}
-
-static WkCell
-name_cell (const WkStats *stats, WkStringId name)
-{
-  return name != 0 ? WK_TEXT_CELL (wk_trace_string (stats->trace, name)) : WK_NULL_CELL;
-}
-
-static WkCell
-optional_text (const char *text)
-{
-  return text != NULL ? WK_TEXT_CELL (text) : WK_NULL_CELL;
-}
-
-static WkCell
 get_utid (const WkStats *stats, guint32 item)
 {
-  return id_cell (utid_of (stats, item));
+  return wk_id_cell (utid_of (stats, item));
 }
 
 static WkCell
 get_tid (const WkStats *stats, guint32 item)
 {
-  WkUtid utid = utid_of (stats, item);
-
-  return utid != WK_NONE ? WK_INTEGER_CELL (stats->trace->threads[utid].tid) : WK_NULL_CELL;
+  return wk_tid_cell (stats->trace, utid_of (stats, item));
 }
 
 static WkCell
@@ -85,21 +66,19 @@ get_thread (const WkStats *stats, guint32 item)
 {
   WkUtid utid = utid_of (stats, item);
 
-  return name_cell (stats, utid != WK_NONE ? stats->trace->threads[utid].name : 0);
+  return wk_string_cell (stats->trace, utid != WK_NONE ? stats->trace->threads[utid].name : 0);
 }
 
 static WkCell
 get_upid (const WkStats *stats, guint32 item)
 {
-  return id_cell (upid_of (stats, item));
+  return wk_id_cell (upid_of (stats, item));
 }
 
 static WkCell
 get_pid (const WkStats *stats, guint32 item)
 {
-  WkUpid upid = upid_of (stats, item);
-
-  return upid != WK_NONE ? WK_INTEGER_CELL (stats->trace->processes[upid].pid) : WK_NULL_CELL;
+  return wk_pid_cell (stats->trace, upid_of (stats, item));
 }
 
 static WkCell
@@ -107,7 +86,7 @@ get_process (const WkStats *stats, guint32 item)
 {
   WkUpid upid = upid_of (stats, item);
 
-  return name_cell (stats, upid != WK_NONE ? stats->trace->processes[upid].name : 0);
+  return wk_string_cell (stats->trace, upid != WK_NONE ? stats->trace->processes[upid].name : 0);
 }
 
 static WkCell
@@ -121,26 +100,24 @@ static WkCell
 get_cpu (const WkStats *stats, guint32 item)
 {
   if (!stats->of_instances)
-    return id_cell (stats->kind == WK_STATS_CPU
-                        ? GROUP->key.id
-                        : owner_in (counter_track (stats, item), WK_SCOPE_CPU));
+    return wk_id_cell (stats->kind == WK_STATS_CPU
+                           ? GROUP->key.id
+                           : owner_in (counter_track (stats, item), WK_SCOPE_CPU));
   if (stats->kind == WK_STATS_STATE || stats->kind == WK_STATS_THREAD_STATE)
-    return ROW->thread.cpu >= 0 ? WK_INTEGER_CELL (ROW->thread.cpu) : WK_NULL_CELL;
-  return id_cell (owner_in (wk_row_track (stats->trace, item), WK_SCOPE_CPU));
+    return wk_natural_cell (ROW->thread.cpu);
+  return wk_id_cell (owner_in (wk_row_track (stats->trace, item), WK_SCOPE_CPU));
 }
 
 static WkCell
 get_cluster (const WkStats *stats, guint32 item)
 {
-  gint32 cluster = stats->trace->cpus[GROUP->key.id].cluster;
-
-  return cluster >= 0 ? WK_INTEGER_CELL (cluster) : WK_NULL_CELL;
+  return wk_natural_cell (stats->trace->cpus[GROUP->key.id].cluster);
 }
 
 static WkCell
 get_cluster_title (const WkStats *stats, guint32 item)
 {
-  return optional_text (wk_cpu_cluster_title (stats->trace, GROUP->key.id));
+  return wk_optional_text_cell (wk_cpu_cluster_title (stats->trace, GROUP->key.id));
 }
 
 /* ---- Sums ---- */
@@ -233,7 +210,7 @@ get_other_thread (const WkStats *stats, guint32 item)
 {
   const WkUtid utid = other_thread (stats, item);
 
-  return name_cell (stats, utid != WK_NONE ? stats->trace->threads[utid].name : 0);
+  return wk_string_cell (stats->trace, utid != WK_NONE ? stats->trace->threads[utid].name : 0);
 }
 
 #define CELL(name, value)                                                                          \
@@ -261,11 +238,11 @@ CELL (get_longest_slice, if_counted (GROUP, GROUP->slice.longest))
 CELL (get_n_clipped, WK_INTEGER_CELL (GROUP->slice.n_clipped))
 CELL (get_n_unfinished, WK_INTEGER_CELL (GROUP->n_unfinished))
 
-CELL (get_counter_name, name_cell (stats, counter_track (stats, item)->name))
+CELL (get_counter_name, wk_string_cell (stats->trace, counter_track (stats, item)->name))
 CELL (get_counter_type, WK_TEXT_CELL (wk_track_info (counter_track (stats, item)->type)->id))
 CELL (get_counter_title, WK_TEXT_CELL (GROUP->counter.name))
 CELL (get_counter_owner, WK_TEXT_CELL (GROUP->counter.owner))
-CELL (get_unit, optional_text (wk_track_unit (stats->trace, counter_track (stats, item) - stats->trace->tracks)))
+CELL (get_unit, wk_optional_text_cell (wk_track_unit (stats->trace, counter_track (stats, item) - stats->trace->tracks)))
 CELL (get_lowest, wk_value_cell (&stats->trace->data[GROUP->counter.lowest]))
 CELL (get_highest, wk_value_cell (&stats->trace->data[GROUP->counter.highest]))
 CELL (get_weighted_mean, GROUP->counter.mean)
@@ -277,8 +254,8 @@ CELL (get_frame_p95, if_counted (GROUP, GROUP->frame.p95))
 CELL (get_frame_p99, if_counted (GROUP, GROUP->frame.p99))
 CELL (get_longest_frame, if_counted (GROUP, GROUP->frame.longest))
 
-CELL (get_wait_name, optional_text (GROUP->wait.name))
-CELL (get_held_in, optional_text (GROUP->wait.held_in))
+CELL (get_wait_name, wk_optional_text_cell (GROUP->wait.name))
+CELL (get_held_in, wk_optional_text_cell (GROUP->wait.held_in))
 CELL (get_on_main, if_counted (GROUP, GROUP->wait.on_main))
 CELL (get_longest_wait, if_counted (GROUP, GROUP->wait.longest))
 CELL (get_one_way, WK_INTEGER_CELL (GROUP->wait.is_one_way))
@@ -301,7 +278,7 @@ CELL (get_value, wk_value_cell (ROW))
 CELL (get_priority, WK_INTEGER_CELL (ROW->sched.priority))
 CELL (get_end_state, ROW->flags & WK_ROW_UNFINISHED ? WK_NULL_CELL
                                                     : WK_TEXT_CELL (wk_state_title (ROW->state, FALSE)))
-CELL (get_blocked_in, name_cell (stats, ROW->flags & WK_ROW_IO_KNOWN ? ROW->thread.blocked_function : 0))
+CELL (get_blocked_in, wk_string_cell (stats->trace, ROW->flags & WK_ROW_IO_KNOWN ? ROW->thread.blocked_function : 0))
 
 /* ---- The tables ---- */
 

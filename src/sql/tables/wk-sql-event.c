@@ -49,7 +49,7 @@ get_cpu (WkSqlRow *row)
 static WkCell
 get_utid (WkSqlRow *row)
 {
-  return wk_sql_id_cell (wk_trace_event (row->trace, row->id).utid);
+  return wk_id_cell (wk_trace_event (row->trace, row->id).utid);
 }
 
 static WkCell

@@ -19,7 +19,7 @@ frame_of (const WkSqlRow *row)
 static WkCell
 get_vsync_id (WkSqlRow *row)
 {
-  return wk_sql_natural_cell (frame_of (row)->vsync_id);
+  return wk_natural_cell (frame_of (row)->vsync_id);
 }
 
 static WkCell
@@ -31,7 +31,7 @@ get_budget (WkSqlRow *row)
 static WkCell
 get_start_delay (WkSqlRow *row)
 {
-  return wk_sql_natural_cell (frame_of (row)->start_delay);
+  return wk_natural_cell (frame_of (row)->start_delay);
 }
 
 static WkCell
@@ -51,8 +51,8 @@ get_visible (WkSqlRow *row)
 {
   const WkVisibility visibility = wk_frame_visibility (row->trace, frame_of (row));
 
-  return wk_sql_natural_cell (
-      visibility != WK_VISIBILITY_UNKNOWN ? visibility == WK_VISIBILITY_VISIBLE : -1);
+  return wk_natural_cell (visibility != WK_VISIBILITY_UNKNOWN ? visibility == WK_VISIBILITY_VISIBLE
+                                                              : -1);
 }
 
 static WkCell

@@ -16,8 +16,8 @@ list_runs (const WkTrace *trace, GArray *runs)
   }
 
 COLUMN (get_time, WK_INTEGER_CELL (class->time))
-COLUMN (get_upid, wk_sql_id_cell (class->upid))
-COLUMN (get_name, wk_sql_string_cell (row->trace, class->name))
+COLUMN (get_upid, wk_id_cell (class->upid))
+COLUMN (get_name, wk_string_cell (row->trace, class->name))
 COLUMN (get_count, WK_INTEGER_CELL (class->count))
 COLUMN (get_size, WK_INTEGER_CELL (class->size))
 COLUMN (get_retained, WK_INTEGER_CELL (class->retained))

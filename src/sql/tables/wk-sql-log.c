@@ -11,7 +11,7 @@ list_runs (const WkTrace *trace, GArray *runs)
 static WkCell
 get_utid (WkSqlRow *row)
 {
-  return wk_sql_id_cell (wk_trace_event (row->trace, wk_sql_data (row)->event).utid);
+  return wk_id_cell (wk_trace_event (row->trace, wk_sql_data (row)->event).utid);
 }
 
 static WkCell
@@ -23,7 +23,7 @@ get_priority (WkSqlRow *row)
 static WkCell
 get_tag (WkSqlRow *row)
 {
-  return wk_sql_string_cell (row->trace, wk_sql_data (row)->log.tag);
+  return wk_string_cell (row->trace, wk_sql_data (row)->log.tag);
 }
 
 static WkCell

@@ -19,13 +19,13 @@ list_apps (const WkTrace *trace, GArray *runs)
 static WkCell
 get_pid (WkSqlRow *row)
 {
-  return wk_sql_task_id_cell (row->trace->processes[row->id].pid);
+  return wk_task_id_cell (row->trace->processes[row->id].pid);
 }
 
 static WkCell
 get_name (WkSqlRow *row)
 {
-  return wk_sql_string_cell (row->trace, row->trace->processes[row->id].name);
+  return wk_string_cell (row->trace, row->trace->processes[row->id].name);
 }
 
 static WkCell

@@ -45,13 +45,13 @@ list_paths (const WkTrace *trace, GArray *runs)
   }
 
 COLUMN (get_time, WK_INTEGER_CELL (sample->time))
-COLUMN (get_owner, wk_sql_id_cell (sample->owner))
+COLUMN (get_owner, wk_id_cell (sample->owner))
 COLUMN (get_cpu, sample->cpu != WK_NO_CPU ? WK_INTEGER_CELL (sample->cpu) : WK_NULL_CELL)
-COLUMN (get_callsite, wk_sql_id_cell (sample->callsite))
-COLUMN (get_profile, wk_sql_string_cell (row->trace, row->trace->profiles[sample->profile].name))
+COLUMN (get_callsite, wk_id_cell (sample->callsite))
+COLUMN (get_profile, wk_string_cell (row->trace, row->trace->profiles[sample->profile].name))
 COLUMN (get_count, WK_INTEGER_CELL (sample->count))
 COLUMN (get_weight, WK_INTEGER_CELL (sample->weight))
-COLUMN (get_event, wk_sql_id_cell (sample->event))
+COLUMN (get_event, wk_id_cell (sample->event))
 
 static const WkSqlColumn timed_columns[] = {
   { "id", WK_SQL_INTEGER, wk_sql_get_id, WK_SQL_UNIQUE, WK_SQL_ID },

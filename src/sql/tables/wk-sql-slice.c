@@ -53,8 +53,8 @@ get_category (WkSqlRow *row)
   const WkSliceExtra *extra = wk_row_extra (row->trace, row->id);
 
   if (extra != NULL)
-    return wk_sql_string_cell (row->trace, extra->category);
-  return wk_sql_text_cell (wk_track_info (wk_sql_track (row)->type)->category);
+    return wk_string_cell (row->trace, extra->category);
+  return wk_optional_text_cell (wk_track_info (wk_sql_track (row)->type)->category);
 }
 
 static WkCell
@@ -62,7 +62,7 @@ get_thread_duration (WkSqlRow *row)
 {
   const WkSliceExtra *extra = wk_row_extra (row->trace, row->id);
 
-  return wk_sql_natural_cell (
+  return wk_natural_cell (
       extra != NULL && wk_row_duration (row->trace, row->id) >= 0 ? extra->thread_dur : -1);
 }
 
@@ -81,39 +81,37 @@ get_depth (WkSqlRow *row)
 static WkCell
 get_parent (WkSqlRow *row)
 {
-  return wk_sql_id_cell (wk_sql_data (row)->slice.parent);
+  return wk_id_cell (wk_sql_data (row)->slice.parent);
 }
 
 static WkCell
 get_event (WkSqlRow *row)
 {
-  return wk_sql_id_cell (wk_sql_data (row)->event);
+  return wk_id_cell (wk_sql_data (row)->event);
 }
 
 static WkCell
 get_tid (WkSqlRow *row)
 {
-  return wk_sql_task_id_cell (thread_of (row)->tid);
+  return wk_task_id_cell (thread_of (row)->tid);
 }
 
 static WkCell
 get_thread_name (WkSqlRow *row)
 {
-  return wk_sql_string_cell (row->trace, thread_of (row)->name);
+  return wk_string_cell (row->trace, thread_of (row)->name);
 }
 
 static WkCell
 get_upid (WkSqlRow *row)
 {
-  return wk_sql_id_cell (thread_of (row)->upid);
+  return wk_id_cell (thread_of (row)->upid);
 }
 
 static WkCell
 get_pid (WkSqlRow *row)
 {
-  const WkProcess *process = process_of (row);
-
-  return process == NULL ? WK_NULL_CELL : wk_sql_task_id_cell (process->pid);
+  return wk_pid_cell (row->trace, thread_of (row)->upid);
 }
 
 static WkCell
@@ -121,7 +119,7 @@ get_process_name (WkSqlRow *row)
 {
   const WkProcess *process = process_of (row);
 
-  return process == NULL ? WK_NULL_CELL : wk_sql_string_cell (row->trace, process->name);
+  return process == NULL ? WK_NULL_CELL : wk_string_cell (row->trace, process->name);
 }
 
 static WkCell
@@ -199,19 +197,19 @@ report_of (const WkSqlRow *row)
 static WkCell
 get_layer (WkSqlRow *row)
 {
-  return wk_sql_string_cell (row->trace, report_of (row).layer);
+  return wk_string_cell (row->trace, report_of (row).layer);
 }
 
 static WkCell
 get_surface_token (WkSqlRow *row)
 {
-  return wk_sql_natural_cell (report_of (row).surface_token);
+  return wk_natural_cell (report_of (row).surface_token);
 }
 
 static WkCell
 get_display_token (WkSqlRow *row)
 {
-  return wk_sql_natural_cell (report_of (row).display_token);
+  return wk_natural_cell (report_of (row).display_token);
 }
 
 static WkCell

@@ -18,9 +18,9 @@ list_runs (const WkTrace *trace, GArray *runs)
 COLUMN (get_start, WK_INTEGER_CELL (startup->range.start))
 COLUMN (get_duration, WK_INTEGER_CELL (startup->range.end - startup->range.start))
 COLUMN (get_package, WK_TEXT_CELL (wk_startup_package (row->trace, startup)))
-COLUMN (get_type, wk_sql_text_cell (wk_startup_type_id (startup->type)))
-COLUMN (get_upid, wk_sql_id_cell (startup->upid))
-COLUMN (get_frame, wk_sql_id_cell (startup->frame))
+COLUMN (get_type, wk_optional_text_cell (wk_startup_type_id (startup->type)))
+COLUMN (get_upid, wk_id_cell (startup->upid))
+COLUMN (get_frame, wk_id_cell (startup->frame))
 
 static const WkSqlColumn columns[] = {
   { "id", WK_SQL_INTEGER, wk_sql_get_id, WK_SQL_UNIQUE, WK_SQL_ID },

@@ -61,13 +61,13 @@ list_sources (const WkTrace *trace, GArray *runs)
 static WkCell
 get_property_name (WkSqlRow *row)
 {
-  return wk_sql_string_cell (row->trace, row->trace->properties[row->id].name);
+  return wk_string_cell (row->trace, row->trace->properties[row->id].name);
 }
 
 static WkCell
 get_fact (WkSqlRow *row)
 {
-  return wk_sql_string_cell (row->trace, row->trace->properties[row->id].value);
+  return wk_string_cell (row->trace, row->trace->properties[row->id].value);
 }
 
 static WkCell

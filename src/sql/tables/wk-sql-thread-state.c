@@ -19,7 +19,7 @@ get_cpu (WkSqlRow *row)
 {
   const WkRowData *data = wk_sql_data (row);
 
-  return data->state == WK_STATE_RUNNING ? wk_sql_natural_cell (data->thread.cpu) : WK_NULL_CELL;
+  return data->state == WK_STATE_RUNNING ? wk_natural_cell (data->thread.cpu) : WK_NULL_CELL;
 }
 
 static WkCell
@@ -37,7 +37,7 @@ get_blocked_function (WkSqlRow *row)
 
   if (!(data->flags & WK_ROW_IO_KNOWN))
     return WK_NULL_CELL;
-  return wk_sql_string_cell (row->trace, data->thread.blocked_function);
+  return wk_string_cell (row->trace, data->thread.blocked_function);
 }
 
 static WkCell
@@ -45,7 +45,7 @@ get_waker (WkSqlRow *row)
 {
   const WkRowData *data = wk_sql_data (row);
 
-  return data->flags & WK_ROW_WOKEN ? wk_sql_id_cell (data->thread.waker) : WK_NULL_CELL;
+  return data->flags & WK_ROW_WOKEN ? wk_id_cell (data->thread.waker) : WK_NULL_CELL;
 }
 
 static WkCell

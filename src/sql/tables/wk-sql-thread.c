@@ -17,19 +17,19 @@ thread_of (const WkSqlRow *row)
 static WkCell
 get_tid (WkSqlRow *row)
 {
-  return wk_sql_task_id_cell (thread_of (row)->tid);
+  return wk_task_id_cell (thread_of (row)->tid);
 }
 
 static WkCell
 get_name (WkSqlRow *row)
 {
-  return wk_sql_string_cell (row->trace, thread_of (row)->name);
+  return wk_string_cell (row->trace, thread_of (row)->name);
 }
 
 static WkCell
 get_upid (WkSqlRow *row)
 {
-  return wk_sql_id_cell (thread_of (row)->upid);
+  return wk_id_cell (thread_of (row)->upid);
 }
 
 static WkCell
@@ -51,13 +51,13 @@ get_is_idle (WkSqlRow *row)
 static WkCell
 get_start (WkSqlRow *row)
 {
-  return wk_sql_natural_cell (thread_of (row)->start);
+  return wk_natural_cell (thread_of (row)->start);
 }
 
 static WkCell
 get_end (WkSqlRow *row)
 {
-  return wk_sql_natural_cell (thread_of (row)->end);
+  return wk_natural_cell (thread_of (row)->end);
 }
 
 static const WkSqlColumn columns[] = {

@@ -77,7 +77,7 @@ get_type (WkSqlRow *row)
 static WkCell
 get_unit (WkSqlRow *row)
 {
-  return wk_sql_text_cell (wk_track_unit (row->trace, row->id));
+  return wk_optional_text_cell (wk_track_unit (row->trace, row->id));
 }
 
 static WkCell
@@ -86,7 +86,7 @@ get_group (WkSqlRow *row)
   const WkTrace *trace = row->trace;
   const WkGroupId group = trace->tracks[row->id].group;
 
-  return wk_sql_string_cell (trace, group != 0 ? trace->groups[group].name : 0);
+  return wk_string_cell (trace, group != 0 ? trace->groups[group].name : 0);
 }
 
 static WkCell

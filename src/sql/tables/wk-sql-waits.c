@@ -28,28 +28,22 @@ add_rows (const WkTrace *trace, const GArray *listed, GArray *runs)
 }
 
 static WkCell
-tid_cell (const WkTrace *trace, WkUtid utid)
-{
-  return utid != WK_NONE ? wk_sql_task_id_cell (trace->threads[utid].tid) : WK_NULL_CELL;
-}
-
-static WkCell
 upid_cell (const WkTrace *trace, WkUtid utid)
 {
-  return wk_sql_id_cell (utid != WK_NONE ? trace->threads[utid].upid : WK_NONE);
+  return wk_id_cell (utid != WK_NONE ? trace->threads[utid].upid : WK_NONE);
 }
 
 /* A cell's text has to outlive the row. A trace has few methods. */
 static WkCell
 kept_cell (const char *text)
 {
-  return wk_sql_text_cell (g_intern_string (text));
+  return wk_optional_text_cell (g_intern_string (text));
 }
 
 static WkCell
 get_own_tid (WkSqlRow *row)
 {
-  return tid_cell (row->trace, wk_sql_track (row)->owner);
+  return wk_tid_cell (row->trace, wk_sql_track (row)->owner);
 }
 
 static WkCell
@@ -79,13 +73,13 @@ static const char *const lock_kinds[] = { "monitor", "runtime", "pthread", "gc" 
 
 LOCK_COLUMN (get_kind, WK_TEXT_CELL (lock_kinds[wait->kind]))
 LOCK_COLUMN (get_lock_name, kept_cell (wait->lock_name))
-LOCK_COLUMN (get_owner_tid, wk_sql_natural_cell (wait->owner_tid))
-LOCK_COLUMN (get_owner_utid, wk_sql_id_cell (wait->owner))
+LOCK_COLUMN (get_owner_tid, wk_natural_cell (wait->owner_tid))
+LOCK_COLUMN (get_owner_utid, wk_id_cell (wait->owner))
 LOCK_COLUMN (get_blocked_method, kept_cell (wait->blocked_site.method))
 LOCK_COLUMN (get_blocked_source, kept_cell (wait->blocked_site.location))
 LOCK_COLUMN (get_owner_method, kept_cell (wait->owner_site.method))
 LOCK_COLUMN (get_owner_source, kept_cell (wait->owner_site.location))
-LOCK_COLUMN (get_waiters, wk_sql_natural_cell (wait->waiters))
+LOCK_COLUMN (get_waiters, wk_natural_cell (wait->waiters))
 
 static const WkSqlColumn lock_columns[] = {
   { "id", WK_SQL_INTEGER, wk_sql_get_id, WK_SQL_ROW, WK_SQL_ID },
@@ -151,13 +145,13 @@ times_of (const WkSqlRow *row)
   static WkCell name (WkSqlRow *row) { return value; }
 
 CALL_COLUMN (get_one_way, WK_INTEGER_CELL (call_of (row).is_one_way))
-CALL_COLUMN (get_served, wk_sql_id_cell (call_of (row).served))
-CALL_COLUMN (get_server_tid, tid_cell (row->trace, server_of (row)))
-CALL_COLUMN (get_server_utid, wk_sql_id_cell (server_of (row)))
+CALL_COLUMN (get_served, wk_id_cell (call_of (row).served))
+CALL_COLUMN (get_server_tid, wk_tid_cell (row->trace, server_of (row)))
+CALL_COLUMN (get_server_utid, wk_id_cell (server_of (row)))
 CALL_COLUMN (get_server_upid, upid_cell (row->trace, server_of (row)))
-CALL_COLUMN (get_delivery, wk_sql_natural_cell (times_of (row).delivery))
-CALL_COLUMN (get_serving, wk_sql_natural_cell (times_of (row).serving))
-CALL_COLUMN (get_return, wk_sql_natural_cell (times_of (row).returning))
+CALL_COLUMN (get_delivery, wk_natural_cell (times_of (row).delivery))
+CALL_COLUMN (get_serving, wk_natural_cell (times_of (row).serving))
+CALL_COLUMN (get_return, wk_natural_cell (times_of (row).returning))
 
 static WkCell
 get_method (WkSqlRow *row)

@@ -230,6 +230,23 @@ threads_and_processes_sum_up_the_whole_trace (void **state)
 }
 
 static void
+an_id_that_the_trace_gives_as_text_has_no_number (void **state)
+{
+  g_autoptr (WkTrace) trace = wk_test_load_text (
+      "[{\"ph\":\"X\",\"pid\":\"Browser\",\"tid\":\"UI\",\"ts\":1,\"dur\":5,\"name\":\"draw\"}]");
+  const WkUtid utid = wk_row_thread (trace, 0);
+  g_autoptr (WkDetails) thread = describe (trace, WK_SELECTION_THREAD, utid);
+  g_autoptr (WkDetails) process = describe (trace, WK_SELECTION_PROCESS, trace->threads[utid].upid);
+  g_autofree char *of_thread = wk_details_to_text (thread);
+  g_autofree char *of_process = wk_details_to_text (process);
+
+  assert_string_equal (thread->title, "UI");
+  assert_null (strstr (of_thread, "Thread id"));
+  assert_string_equal (process->title, "Browser");
+  assert_null (strstr (of_process, "Process id"));
+}
+
+static void
 an_emptied_file_costs_only_the_original_line (void **state)
 {
   g_autofree char *path =
@@ -317,6 +334,7 @@ main (void)
     cmocka_unit_test (a_lock_wait_links_to_its_owner_and_the_other_waiter),
     cmocka_unit_test (a_binder_reply_has_the_code_and_the_client_of_its_call),
     cmocka_unit_test (threads_and_processes_sum_up_the_whole_trace),
+    cmocka_unit_test (an_id_that_the_trace_gives_as_text_has_no_number),
     cmocka_unit_test (an_emptied_file_costs_only_the_original_line),
     cmocka_unit_test (nothing_selected_or_a_cancelled_request_has_no_details),
     cmocka_unit_test (everything_in_a_trace_has_details_whose_links_lead_somewhere),

@@ -54,7 +54,7 @@ cell_of (sqlite3_stmt *statement, int column)
     case SQLITE_FLOAT:
       return WK_REAL_CELL (sqlite3_column_double (statement, column));
     default:
-      return wk_sql_text_cell ((const char *) sqlite3_column_text (statement, column));
+      return wk_optional_text_cell ((const char *) sqlite3_column_text (statement, column));
     }
 }
 

@@ -277,6 +277,18 @@ the_reasons_of_any_span_add_up_to_it_at_every_level (void **state)
     }
 }
 
+static void
+a_chain_has_no_number_for_a_tid_that_the_trace_gives_as_text (void **state)
+{
+  g_autoptr (WkTrace) trace =
+      wk_test_load_text ("[{\"ph\":\"X\",\"pid\":\"Browser\",\"tid\":\"UI\",\"ts\":1,\"dur\":5,"
+                         "\"name\":\"queueBuffer\"}]");
+  g_autofree char *found =
+      wk_sql_test_ask (trace, "SELECT tid, chain FROM frame, why_frame(frame.id)", NULL);
+
+  assert_string_equal (found, "NULL|;");
+}
+
 int
 main (void)
 {
@@ -290,6 +302,7 @@ main (void)
     cmocka_unit_test (running_time_tells_its_cluster_its_frequency_and_a_limit_that_binds),
     cmocka_unit_test (time_in_which_events_were_lost_is_unknown_and_says_so),
     cmocka_unit_test (the_reasons_of_any_span_add_up_to_it_at_every_level),
+    cmocka_unit_test (a_chain_has_no_number_for_a_tid_that_the_trace_gives_as_text),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

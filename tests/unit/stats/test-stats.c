@@ -182,6 +182,17 @@ sorting_again_starts_from_the_first_order (void **state)
 }
 
 static void
+an_id_that_the_trace_gives_as_text_has_no_number (void **state)
+{
+  g_autoptr (WkTrace) trace = wk_test_load_text (
+      "[{\"ph\":\"X\",\"pid\":\"Browser\",\"tid\":\"UI\",\"ts\":1,\"dur\":5,\"name\":\"draw\"}]");
+  g_autoptr (WkStats) sums = wk_stats_new (trace, WK_STATS_SLICE, always, NULL, NULL, NULL);
+  g_autoptr (WkStats) slices = wk_stats_new_instances (sums, 0, NULL, NULL);
+
+  assert_table (slices, "thread tid process pid", "UI||Browser|");
+}
+
+static void
 a_cancelled_scan_gives_no_table (void **state)
 {
   g_autoptr (WkTrace) trace = wk_test_load_text (nested);
@@ -211,6 +222,7 @@ main (void)
     cmocka_unit_test (a_counter_of_64_bit_integers_keeps_every_digit),
     cmocka_unit_test (small_reals_survive_beside_huge_ones_that_cancel),
     cmocka_unit_test (sorting_again_starts_from_the_first_order),
+    cmocka_unit_test (an_id_that_the_trace_gives_as_text_has_no_number),
     cmocka_unit_test (a_cancelled_scan_gives_no_table),
   };
 
