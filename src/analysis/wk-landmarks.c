@@ -54,6 +54,17 @@ wk_process_find_thread (const WkTrace *trace, WkUpid upid, const char *name)
   return WK_NONE;
 }
 
+gboolean
+wk_process_runs_package (const WkTrace *trace, WkUpid upid, const char *package)
+{
+  const char *name = wk_trace_string (trace, trace->processes[upid].name);
+  const gsize length = strlen (package);
+
+  if (strlen (name) == WK_COMM_LENGTH && g_str_has_suffix (package, name))
+    return TRUE;
+  return strncmp (name, package, length) == 0 && (name[length] == '\0' || name[length] == ':');
+}
+
 const WkLane *
 wk_find_counter (const WkTrace *trace, const char *name)
 {

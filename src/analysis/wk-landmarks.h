@@ -7,6 +7,12 @@
 
 #define WK_ANY_DEPTH G_MAXUINT
 
+/* The kernel keeps this much of a thread's name. */
+#define WK_COMM_LENGTH 15
+
+/* What system_server puts before the package in its async slice around a launch. */
+#define WK_LAUNCHING "launching: "
+
 /* Among a thread's top @depth levels, the first slice, or with @last the last, to start in @range
  * with a name from @prefix. */
 WkRow wk_thread_find_slice (const WkTrace *trace,
@@ -18,6 +24,8 @@ WkRow wk_thread_find_slice (const WkTrace *trace,
 
 /* Only one with slices counts, since a new thread has the name of the one that made it. */
 WkUtid wk_process_find_thread (const WkTrace *trace, WkUpid upid, const char *name);
+
+gboolean wk_process_runs_package (const WkTrace *trace, WkUpid upid, const char *package);
 
 /* The name of a process's counter, or NULL for any other track. */
 static inline const char *

@@ -11,6 +11,7 @@
 
 #include <string.h>
 
+#include "wk-landmarks.h"
 #include "wk-lookup.h"
 
 #define MONITOR "monitor contention with owner "
@@ -21,9 +22,6 @@
 #define AT " at "
 #define WAITERS " waiters="
 #define BLOCKING " blocking from "
-
-/* The kernel keeps this much of a thread's name. */
-#define COMM_LENGTH 15
 
 /* Returns the number at @text, or -1 if there is none or it is too large for an id or a count. */
 static gint64
@@ -138,7 +136,7 @@ has_java_name (const WkTrace *trace, WkUtid utid, const char *name)
 {
   const char *comm = wk_trace_string (trace, trace->threads[utid].name);
 
-  if (strlen (comm) == COMM_LENGTH)
+  if (strlen (comm) == WK_COMM_LENGTH)
     return g_str_has_prefix (name, comm) || g_str_has_suffix (name, comm);
   return *comm != '\0' && g_str_equal (name, comm);
 }

@@ -13,7 +13,6 @@
 
 #define LAUNCH "launchingActivity#"
 #define COMPLETED ":completed"
-#define OLD_LAUNCH "launching: "
 #define INTENT "MetricsLogger:launchObserverNotifyIntentStarted"
 #define FINISHED "MetricsLogger:launchObserverNotifyActivityLaunchFinished"
 
@@ -22,7 +21,6 @@
 #define INTENT_REACH (5 * WK_SEC)
 /* The app's own slices are at the top of the stack, or nearly. */
 #define APP_DEPTH 3
-#define LONGEST_COMM 15
 
 static WkRow
 find_in_process (const WkTrace *trace, WkUpid upid, WkRange range, const char *prefix)
@@ -43,16 +41,6 @@ find_in_process (const WkTrace *trace, WkUpid upid, WkRange range, const char *p
 }
 
 /* ---- The app's side ---- */
-
-static gboolean
-runs_package (const char *process, const char *package)
-{
-  const gsize length = strlen (package);
-
-  if (strlen (process) == LONGEST_COMM && g_str_has_suffix (package, process))
-    return TRUE;
-  return strncmp (process, package, length) == 0 && strchr (":", process[length]) != NULL;
-}
 
 static guint
 find_steps (const WkTrace *trace, WkUtid main_thread, WkRange range, WkRow *steps)
@@ -86,8 +74,7 @@ find_best_process (const WkTrace *trace, WkStartup *startup, gboolean is_named, 
       WkRow steps[WK_N_STARTUP_STEPS];
       guint score;
 
-      if (runs_package (wk_trace_string (trace, process->name),
-                        wk_startup_package (trace, startup)) != is_named)
+      if (wk_process_runs_package (trace, upid, wk_startup_package (trace, startup)) != is_named)
         continue;
       score = find_steps (trace, process->main_thread, startup->range, steps);
       if (is_named)
@@ -218,7 +205,7 @@ read_old_launch (const WkTrace *trace, WkRange alone, WkStartup *startup)
   if (intent != WK_NONE)
     startup->range.start = wk_row_start (trace, intent);
   startup->text = trace->data[startup->launch].slice.name;
-  startup->package_at = strlen (OLD_LAUNCH);
+  startup->package_at = strlen (WK_LAUNCHING);
   return intent == WK_NONE ||
          find_in_process (trace, server, (WkRange){ start, until }, FINISHED) != WK_NONE;
 }
@@ -330,7 +317,7 @@ wk_find_startups (const WkTrace *trace)
 {
   GArray *startups = g_array_new (FALSE, FALSE, sizeof (WkStartup));
   g_autoptr (GArray) launches = find_launches (trace, LAUNCH);
-  g_autoptr (GArray) old_launches = find_launches (trace, OLD_LAUNCH);
+  g_autoptr (GArray) old_launches = find_launches (trace, WK_LAUNCHING);
 
   /* Android 12 has the newer slice, but not yet its verdict. */
   if (has_verdicts (trace, launches))

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "wk-frame-path.h"
+#include "wk-landmarks.h"
 #include "wk-phases.h"
 #include "wk-sentences.h"
 #include "wk-survey.h"
@@ -277,6 +278,19 @@ add_startup (WkSurvey *survey, const WkStartup *startup)
   survey->findings->by_main_threads = FALSE;
 }
 
+/* The slice is system_server's, and only its name tells whose launch it is. */
+static gboolean
+covers_launch (const WkSurvey *survey, WkRow launch)
+{
+  const WkTrace *trace = survey->trace;
+  const char *package = wk_slice_name (trace, launch) + strlen (WK_LAUNCHING);
+
+  for (WkUpid upid = 0; upid < trace->n_processes; upid++)
+    if (wk_survey_covers (survey, upid) && wk_process_runs_package (trace, upid, package))
+      return TRUE;
+  return wk_survey_covers (survey, wk_row_track (trace, launch)->owner);
+}
+
 /* A launch that the trace ends in has no phases to explain, but took at least that long. */
 static void
 count_unfinished_launches (WkSurvey *survey)
@@ -289,8 +303,8 @@ count_unfinished_launches (WkSurvey *survey)
       const WkRow row = lane->end - 1;
 
       if (track->type == WK_TRACK_PROCESS_ASYNC && wk_row_duration (trace, row) < 0 &&
-          g_str_has_prefix (wk_slice_name (trace, row), "launching: ") &&
-          wk_survey_covers (survey, track->owner))
+          g_str_has_prefix (wk_slice_name (trace, row), WK_LAUNCHING) &&
+          covers_launch (survey, row))
         survey->findings->longest_startup = MAX (
             survey->findings->longest_startup, wk_row_end (trace, row) - wk_row_start (trace, row));
     }
@@ -299,9 +313,9 @@ count_unfinished_launches (WkSurvey *survey)
 void
 wk_survey_startups (WkSurvey *survey)
 {
-  count_unfinished_launches (survey);
   const WkTrace *trace = survey->trace;
 
+  count_unfinished_launches (survey);
   for (guint i = 0; i < trace->n_startups && !wk_survey_is_cancelled (survey); i++)
     if (wk_survey_covers (survey, trace->startups[i].upid))
       add_startup (survey, &trace->startups[i]);

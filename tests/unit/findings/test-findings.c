@@ -437,6 +437,28 @@ a_frame_a_call_and_a_launch_that_hang_to_the_end_all_count (void **state)
 }
 
 static void
+a_launch_that_hangs_counts_for_its_own_app_and_no_other (void **state)
+{
+  WkScript script = WK_SCRIPT_INIT;
+  g_autoptr (WkTrace) trace = NULL;
+
+  wk_script_event (&script, 0, 0, 300, "tracing_mark_write: S|300|launching: t100|0");
+  wk_script_slice (&script, 1 * MS, -1, 100, "bindApplication");
+  wk_script_slice (&script, 399 * MS, 400 * MS, 200, "other");
+  trace = wk_script_load (&script);
+
+  for (int pid = 100; pid <= 200; pid += 100)
+    {
+      const WkUpid upid = wk_find_pid (trace, pid);
+      g_autoptr (GArray) asked =
+          g_array_append_vals (g_array_new (FALSE, FALSE, sizeof upid), &upid, 1);
+      g_autoptr (WkFindings) findings = wk_findings_new_for (trace, asked, NULL);
+
+      assert_int_equal (findings->longest_startup, pid == 100 ? 400 * WK_MSEC : 0);
+    }
+}
+
+static void
 a_failed_call_is_not_blamed_for_a_later_wait_for_a_lock_with_no_owner (void **state)
 {
   WkScript script = start_script ();
@@ -472,6 +494,7 @@ main (void)
     cmocka_unit_test (time_in_which_the_recorder_had_the_cpu_is_overhead),
     cmocka_unit_test (a_long_open_section_is_listed_but_not_a_recent_one_or_a_state_of_the_system),
     cmocka_unit_test (a_frame_a_call_and_a_launch_that_hang_to_the_end_all_count),
+    cmocka_unit_test (a_launch_that_hangs_counts_for_its_own_app_and_no_other),
     cmocka_unit_test (a_failed_call_is_not_blamed_for_a_later_wait_for_a_lock_with_no_owner),
     cmocka_unit_test (sums_over_a_trace_of_a_century_stop_at_the_latest_time),
     cmocka_unit_test (lost_events_are_a_finding),
