@@ -35,6 +35,13 @@ wk_row_is_on_cpu (const WkTrace *trace, WkRow row)
   return wk_track_info (wk_row_track (trace, row)->type)->scope == WK_SCOPE_CPU;
 }
 
+/* Sampled spans and heap dumps are drawn as slices, but no table, figure or count has them. */
+static inline gboolean
+wk_track_mimics_slices (WkTrackType type)
+{
+  return type == WK_TRACK_THREAD_SAMPLED || type == WK_TRACK_PROCESS_HEAP;
+}
+
 /* Returns the rows of all of a track's lanes, or none if @track is WK_NONE. */
 static inline WkRows
 wk_track_all_rows (const WkTrace *trace, WkTrackId track)

@@ -3,6 +3,7 @@
 
 #include "wk-compare-private.h"
 #include "wk-labels.h"
+#include "wk-lookup.h"
 
 typedef struct
 {
@@ -183,8 +184,8 @@ table_of (WkTrackType type)
     return WK_COMPARE_STATE;
   if (type == WK_TRACK_THREAD_SLICES || type == WK_TRACK_THREAD_FUNCTIONS)
     return WK_COMPARE_SLICE;
-  if (wk_track_info (type)->rows != WK_ROW_SLICE || type == WK_TRACK_THREAD_SAMPLED ||
-      type == WK_TRACK_PROCESS_HEAP || wk_track_is_timeline (type))
+  if (wk_track_info (type)->rows != WK_ROW_SLICE || wk_track_mimics_slices (type) ||
+      wk_track_is_timeline (type))
     return WK_N_COMPARE_TABLES;
   return WK_COMPARE_OTHER_SLICE;
 }

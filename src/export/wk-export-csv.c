@@ -41,8 +41,8 @@ choose_rows (const WkLane *lane, gpointer user_data)
   const WkExportJob *job = user_data;
   const WkTrack *track = &job->trace->tracks[lane->track];
 
-  return kinds[wk_track_info (track->type)->rows] != NULL && !wk_sql_hides_track (track->type) &&
-                 wk_export_job_has_track (job, track)
+  return kinds[wk_track_info (track->type)->rows] != NULL &&
+                 !wk_track_mimics_slices (track->type) && wk_export_job_has_track (job, track)
              ? wk_lane_rows_in (job->trace, lane, job->range)
              : (WkRows){ 0 };
 }

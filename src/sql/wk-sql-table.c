@@ -31,7 +31,7 @@ wk_sql_add_lanes (GArray *runs, const WkTrace *trace, WkRowKind kind, gboolean o
     {
       const WkTrackInfo *info = wk_track_info (type);
 
-      wanted[type] = info->rows == kind && !wk_sql_hides_track (type) &&
+      wanted[type] = info->rows == kind && !wk_track_mimics_slices (type) &&
                      (!on_threads || info->scope == WK_SCOPE_THREAD);
     }
 

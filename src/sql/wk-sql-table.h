@@ -8,6 +8,7 @@
 #pragma once
 
 #include "wk-event-reader.h"
+#include "wk-lookup.h"
 #include "wk-selection.h"
 #include "wk-trace-cells.h"
 
@@ -112,13 +113,6 @@ void wk_sql_add_run (GArray *runs, guint32 first, guint32 end);
 
 /* Adds @id to the last run if it follows it, else starts another. */
 void wk_sql_add_id (GArray *runs, guint32 id);
-
-/* Perfetto has no slices for these, and tables of their own hold what they show. */
-static inline gboolean
-wk_sql_hides_track (WkTrackType type)
-{
-  return type == WK_TRACK_THREAD_SAMPLED || type == WK_TRACK_PROCESS_HEAP;
-}
 
 /* Adds the lanes of every track whose rows are of @kind; with @on_threads, only threads' tracks. */
 void wk_sql_add_lanes (GArray *runs, const WkTrace *trace, WkRowKind kind, gboolean on_threads);

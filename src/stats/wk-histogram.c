@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "wk-lookup.h"
 #include "wk-radix.h"
 #include "wk-stats-private.h"
 
@@ -66,7 +67,7 @@ has_durations (const WkTrack *track)
 {
   const WkRowKind kind = wk_track_info (track->type)->rows;
 
-  return kind == WK_ROW_FRAME || (kind == WK_ROW_SLICE && track->type != WK_TRACK_THREAD_SAMPLED);
+  return kind == WK_ROW_FRAME || (kind == WK_ROW_SLICE && !wk_track_mimics_slices (track->type));
 }
 
 gboolean

@@ -2,6 +2,7 @@
 
 #include "wk-binder-calls.h"
 #include "wk-locks.h"
+#include "wk-lookup.h"
 #include "wk-stats-private.h"
 
 #define CHECK_PERIOD 65536 /* rows between looks at the cancellable */
@@ -113,8 +114,7 @@ what_to_take (const WkTrace *trace, WkStatsKind kind, const Members *members, Wk
   const WkTrack *track = &trace->tracks[id];
   WkRowKind rows = wk_track_info (track->type)->rows;
 
-  if (rows != row_kinds[kind] || track->type == WK_TRACK_THREAD_SAMPLED ||
-      track->type == WK_TRACK_PROCESS_HEAP ||
+  if (rows != row_kinds[kind] || wk_track_mimics_slices (track->type) ||
       (kind == WK_STATS_LOCK && track->type != WK_TRACK_THREAD_SLICES) ||
       (kind == WK_STATS_BINDER && track->type != WK_TRACK_THREAD_BINDER))
     return TAKE_NOTHING;

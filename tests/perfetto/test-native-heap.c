@@ -1,5 +1,6 @@
 /* The dumps of heapprofd. */
 
+#include "wk-histogram.h"
 #include "wk-proto-test.h"
 
 /* clang-format off */
@@ -55,6 +56,18 @@ a_dumps_details_add_up_to_it (void **state)
     "  Allocated: 58 bytes (2 allocations)\n  Freed: 0 bytes\n\n"
     "Most Unreleased\n  120 bytes: malloc ← main\n  8 bytes: main\n\n"
     "Arguments\n  pid: 5\n");
+}
+
+static void
+a_dump_is_no_slice_to_a_histogram (void **state)
+{
+  g_autoptr (WkTrace) trace = wk_proto_load (THREE_DUMPS);
+  const WkHistogramRequest all = { .range = wk_trace_range (trace) };
+  g_autoptr (WkHistogram) histogram = wk_histogram_new (trace, &all, NULL, NULL);
+
+  assert_int_equal (wk_row_track (trace, 0)->type, WK_TRACK_PROCESS_HEAP);
+  assert_false (wk_selection_has_histogram (trace, &(WkSelection){ WK_SELECTION_ROW, 0 }));
+  assert_int_equal (histogram->count, 0);
 }
 
 static void
@@ -159,6 +172,7 @@ main (void)
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (totals_become_differences_and_frees_are_negative),
     cmocka_unit_test (a_dumps_details_add_up_to_it),
+    cmocka_unit_test (a_dump_is_no_slice_to_a_histogram),
     cmocka_unit_test (heaps_and_processes_have_their_own_totals),
     cmocka_unit_test (a_stack_that_was_forgotten_counts_from_zero),
     cmocka_unit_test (android_10_interns_inside_each_dump),

@@ -15,7 +15,7 @@ add_tracks (const WkTrace *trace, GArray *runs, guint kinds, guint scopes)
       const WkTrackInfo *info = wk_track_info (trace->tracks[track].type);
 
       if ((kinds & 1U << info->rows) && (scopes & 1U << info->scope) &&
-          !wk_sql_hides_track (trace->tracks[track].type))
+          !wk_track_mimics_slices (trace->tracks[track].type))
         wk_sql_add_id (runs, track);
     }
 }
