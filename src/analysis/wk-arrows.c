@@ -6,6 +6,8 @@
 
 /* More arrows than this out of one row hide what they point at. */
 #define MAX_ARROWS_OUT 16
+/* A sleep, the wait for a CPU, and the run. */
+#define STATES_TO_RUN 3
 
 static const WkArrowEnd nowhere = { 0, WK_NONE, WK_NONE };
 
@@ -245,7 +247,7 @@ wk_row_follow_back (const WkTrace *trace, WkRow row)
   if (step != WK_NONE)
     return select_row (step);
   if (kind == WK_ROW_FRAME)
-    return select_row (trace->frames[trace->data[row].frame].ui_slice);
+    return select_row (wk_row_frame (trace, row)->ui_slice);
 
   if (kind == WK_ROW_SLICE)
     row = wk_slice_first_run (trace, row);
@@ -269,12 +271,12 @@ wk_row_follow_forward (const WkTrace *trace, WkRow row)
   if (step != WK_NONE)
     return select_row (step);
   if (kind == WK_ROW_FRAME)
-    return select_row (trace->frames[data->frame].render_slice);
+    return select_row (wk_row_frame (trace, row)->render_slice);
 
   /* A wait leads to the run that ends it. */
   if (kind == WK_ROW_STATE && data->state != WK_STATE_RUNNING)
     {
-      WkRow end = MIN (wk_row_lane (trace, row)->end, row + 3);
+      WkRow end = MIN (wk_row_lane (trace, row)->end, row + STATES_TO_RUN);
 
       while (++row < end)
         {

@@ -22,8 +22,9 @@ wk_find_binder_calls (const WkTrace *trace)
     {
       const WkRows rows = wk_track_all_rows (trace, track);
 
-      for (WkRow row = rows.first;
-           trace->tracks[track].type == WK_TRACK_THREAD_BINDER && row < rows.end; row++)
+      if (trace->tracks[track].type != WK_TRACK_THREAD_BINDER)
+        continue;
+      for (WkRow row = rows.first; row < rows.end; row++)
         if (is_clients (trace, row))
           g_array_append_val (calls, row);
     }
@@ -78,10 +79,25 @@ pool_prefix (const char *name)
   return word != NULL ? colon + 1 - name : 0;
 }
 
+/* Returns the innermost call or reply that a thread was in, or WK_NONE. */
+static WkRow
+binder_slice_at (const WkTrace *trace, WkUtid utid, WkTime time)
+{
+  const WkTrackId track = wk_trace_thread_track (trace, utid, WK_TRACK_THREAD_BINDER);
+  WkRow deepest = WK_NONE;
+  WkRow row;
+
+  for (guint level = 0;
+       (row = wk_lane_row_at (trace, wk_trace_lane (trace, track, level), time)) != WK_NONE;
+       level++)
+    deepest = row;
+  return deepest;
+}
+
 static gboolean
 is_busy (const WkTrace *trace, WkUtid utid, WkTime time)
 {
-  return wk_thread_binder_at (trace, utid, time) != WK_NONE ||
+  return binder_slice_at (trace, utid, time) != WK_NONE ||
          wk_thread_slice_at (trace, utid, time) != WK_NONE;
 }
 
@@ -106,8 +122,7 @@ wk_binder_call_busy_pool (const WkTrace *trace, const WkBinderCall *call)
     {
       const WkThread *thread = &trace->threads[other];
 
-      if (thread->upid != server->upid || thread->start > time ||
-          (thread->end >= 0 && thread->end < time) ||
+      if (thread->upid != server->upid || !wk_thread_lives_at (thread, time) ||
           strncmp (wk_trace_string (trace, thread->name), name, shared) != 0)
         continue;
       if (!is_busy (trace, other, time))
@@ -173,20 +188,6 @@ wk_binder_call_method (const WkTrace *trace, const WkBinderCall *call)
   return g_strjoin (".", parts[first], parts[first + 1], NULL);
 }
 
-WkRow
-wk_thread_binder_at (const WkTrace *trace, WkUtid utid, WkTime time)
-{
-  const WkTrackId track = wk_trace_thread_track (trace, utid, WK_TRACK_THREAD_BINDER);
-  WkRow deepest = WK_NONE;
-  WkRow row;
-
-  for (guint level = 0;
-       (row = wk_lane_row_at (trace, wk_trace_lane (trace, track, level), time)) != WK_NONE;
-       level++)
-    deepest = row;
-  return deepest;
-}
-
 static gboolean
 was_dead (const WkTrace *trace, WkUtid utid, WkTime time)
 {
@@ -202,7 +203,7 @@ was_dead (const WkTrace *trace, WkUtid utid, WkTime time)
 gboolean
 wk_thread_awaits_reply (const WkTrace *trace, WkUtid utid, WkTime time, WkBinderCall *call)
 {
-  const WkRow row = wk_thread_binder_at (trace, utid, time);
+  const WkRow row = binder_slice_at (trace, utid, time);
   WkRow section;
 
   if (row == WK_NONE || !wk_binder_call_of (trace, row, call) || call->call != row ||

@@ -39,9 +39,6 @@ WkRow wk_binder_call_section (const WkTrace *trace, const WkBinderCall *call);
 /* Returns a new string, "IWindowSession.relayout", or NULL if the trace does not name it. */
 char *wk_binder_call_method (const WkTrace *trace, const WkBinderCall *call);
 
-/* Returns the innermost call or reply that a thread was in, or WK_NONE. */
-WkRow wk_thread_binder_at (const WkTrace *trace, WkUtid utid, WkTime time);
-
 /* Returns whether a thread was waiting for a reply, and sets @call to what for. A call that failed
  * stays open in the trace, but is over once its server has died or its client begins a section. */
 gboolean

@@ -91,12 +91,6 @@ add_facts (WkSheet *sheet, const WkFrame *frame)
                                   g_strdup (_("after its vsync"));
 }
 
-static WkTime
-length_of (const WkStage *stage)
-{
-  return stage->range.end - stage->range.start;
-}
-
 static void
 add_path (WkSheet *sheet, const WkFrame *frame, const WkFramePath *path)
 {
@@ -115,7 +109,9 @@ add_path (WkSheet *sheet, const WkFrame *frame, const WkFramePath *path)
         continue;
       wk_sheet_link (sheet, wk_stage_title (kind), wk_sheet_row_name (trace, stage->row),
                      (WkSelection){ WK_SELECTION_ROW, stage->row })
-          ->note = length_of (stage) > 0 ? g_strdup (wk_time_exact (length_of (stage)).text) : NULL;
+          ->note = wk_stage_length (stage) > 0
+                       ? g_strdup (wk_time_exact (wk_stage_length (stage)).text)
+                       : NULL;
     }
 }
 
@@ -168,9 +164,9 @@ add_comparison (WkSheet *sheet, WkRow row, const WkFrame *frame, const WkFramePa
       const WkStage *other = &usual.stages[kind];
 
       if (own->row != WK_NONE && other->row != WK_NONE &&
-          ABS (length_of (own) - length_of (other)) >= LEAST_DIFFERENCE)
+          ABS (wk_stage_length (own) - wk_stage_length (other)) >= LEAST_DIFFERENCE)
         wk_sheet_link (sheet, wk_stage_title (kind),
-                       difference_text (length_of (own), length_of (other)),
+                       difference_text (wk_stage_length (own), wk_stage_length (other)),
                        (WkSelection){ WK_SELECTION_ROW, own->row });
     }
   add_slice_differences (sheet, row, median);
@@ -208,7 +204,7 @@ frame_title (const WkFrame *frame)
 void
 wk_describe_frame (WkSheet *sheet, WkRow row)
 {
-  const WkFrame *frame = &sheet->trace->frames[sheet->trace->data[row].frame];
+  const WkFrame *frame = wk_row_frame (sheet->trace, row);
   WkFramePath path;
 
   wk_frame_path_find (sheet->trace, row, &path);

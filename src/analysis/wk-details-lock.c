@@ -53,8 +53,8 @@ add_last_waker (WkSheet *sheet, const WkLockWait *wait)
   WkWakeup wakeup;
 
   if (last != WK_NONE && wk_row_duration (trace, wait->slice) > 0 &&
-      wk_row_woken_by (trace, last, &wakeup) && wakeup.time >= wk_row_start (trace, wait->slice) &&
-      wk_wakeup_is_by_thread (&wakeup) && wakeup.waker != WK_NONE)
+      wk_row_woken_by_thread (trace, last, &wakeup) &&
+      wakeup.time >= wk_row_start (trace, wait->slice))
     wk_sheet_link (sheet, _("Woken by"), wk_thread_label (trace, wakeup.waker),
                              wk_wakeup_source (&wakeup, FALSE));
 }

@@ -52,7 +52,7 @@ brief_layer (const char *layer)
 
   if (window != NULL)
     return g_strdup ((dot != NULL ? dot : window) + 1);
-  return g_strdup (layer + (g_str_has_prefix (layer, "TX - ") ? strlen ("TX - ") : 0));
+  return g_strdup (wk_layer_bare_name (layer));
 }
 
 /* Leaves out @own. */

@@ -142,6 +142,14 @@ identify (const WkTrace *trace, WkRow row, Wanted *wanted)
   return track->owner;
 }
 
+const char *
+wk_layer_bare_name (const char *layer)
+{
+  static const char mark[] = "TX - ";
+
+  return g_str_has_prefix (layer, mark) ? layer + strlen (mark) : layer;
+}
+
 gboolean
 wk_frame_links_find (const WkTrace *trace, WkRow row, WkFrameLinks *links)
 {

@@ -24,6 +24,9 @@ typedef struct
   WkLinks surfaces; /* of the display's frame: the apps' actual frames in it */
 } WkFrameLinks;
 
+/* A layer's name in the timeline, without the mark of a transaction that may stand before it. */
+const char *wk_layer_bare_name (const char *layer);
+
 /* @row is an expected or actual frame, or a slice that is named with a token. Returns FALSE if it
  * is not, or if the timeline has no such frame. The work is bounded for each process and thread. */
 gboolean wk_frame_links_find (const WkTrace *trace, WkRow row, WkFrameLinks *links);

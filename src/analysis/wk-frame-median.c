@@ -109,7 +109,7 @@ static void
 add_frame (Tally *tally, WkRow row)
 {
   const WkTrace *trace = tally->trace;
-  const WkFrame *frame = &trace->frames[trace->data[row].frame];
+  const WkFrame *frame = wk_row_frame (trace, row);
   const WkRows draws = wk_frame_draw_candidates (trace, frame);
   const WkLane *lane = wk_row_lane (trace, frame->ui_slice);
 

@@ -8,10 +8,10 @@
 #include "wk-landmarks.h"
 #include "wk-roles.h"
 #include "wk-touches.h"
+#include "wk-vsync.h"
 
 #define FENCE_MADE "Trace GPU completion fence "
 #define FENCE_AWAITED "waiting for GPU completion"
-#define TIMELINE_LAYER "TX - "
 
 /* How long after one stage the next may begin. */
 #define STAGE_REACH WK_SEC
@@ -120,7 +120,7 @@ layer_hint (const WkTrace *trace, const WkFrame *frame)
   if (frame->actual == WK_NONE)
     return g_strndup (name, strcspn (name, ":"));
   name = wk_trace_string (trace, wk_row_frame_report (trace, frame->actual)->layer);
-  return g_strdup (name + (g_str_has_prefix (name, TIMELINE_LAYER) ? strlen (TIMELINE_LAYER) : 0));
+  return g_strdup (wk_layer_bare_name (name));
 }
 
 /* A layer with the app's name may get the buffer by a later message. Any other must rise during
@@ -300,12 +300,6 @@ handover_time (const WkTrace *trace, const WkStage *ui, const WkStage *render)
   return time;
 }
 
-static WkTime
-length_of (const WkStage *stage)
-{
-  return stage->range.end - stage->range.start;
-}
-
 static WkStageKind
 find_late_stage (const WkTrace *trace, const WkFrame *frame, const WkStage *stages)
 {
@@ -323,8 +317,8 @@ find_late_stage (const WkTrace *trace, const WkFrame *frame, const WkStage *stag
   if (ui->row == WK_NONE)
     return WK_N_STAGES;
 
-  times[WK_STAGE_QUEUE_BUFFER] = length_of (&stages[WK_STAGE_QUEUE_BUFFER]);
-  times[WK_STAGE_UI] = length_of (ui);
+  times[WK_STAGE_QUEUE_BUFFER] = wk_stage_length (&stages[WK_STAGE_QUEUE_BUFFER]);
+  times[WK_STAGE_UI] = wk_stage_length (ui);
   if (render->row != WK_NONE)
     {
       const WkTime handover = handover_time (trace, ui, render);
@@ -360,13 +354,13 @@ find_buffer (const WkTrace *trace, const WkFrame *frame, WkStage *stages)
 void
 wk_frame_path_find (const WkTrace *trace, WkRow row, WkFramePath *path)
 {
-  const WkFrame *frame = &trace->frames[trace->data[row].frame];
+  const WkFrame *frame = wk_row_frame (trace, row);
   WkStage *stages = path->stages;
   Finder finder = find_buffer (trace, frame, stages);
 
   set_stage (&finder, WK_STAGE_INPUT, wk_frame_delivery (trace, row));
   if (stages[WK_STAGE_UI].row != WK_NONE && frame->start_delay >= 0)
-    set_tick (&finder, WK_STAGE_APP_VSYNC, wk_find_counter (trace, "VSYNC-app"),
+    set_tick (&finder, WK_STAGE_APP_VSYNC, wk_vsync_ticks (trace),
               MIN (frame->start, frame->start - frame->start_delay + COMPOSE_REACH));
   if (stages[WK_STAGE_QUEUE_BUFFER].row != WK_NONE)
     set_stage (&finder, WK_STAGE_GPU,

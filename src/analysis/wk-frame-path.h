@@ -30,6 +30,12 @@ typedef struct
   WkRange range; /* a vsync's has no length; the buffer queue's lasts until the buffer is taken */
 } WkStage;
 
+static inline WkTime
+wk_stage_length (const WkStage *stage)
+{
+  return stage->range.end - stage->range.start;
+}
+
 typedef enum
 {
   WK_VISIBILITY_UNKNOWN, /* also of every frame that is not late */

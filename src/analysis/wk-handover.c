@@ -14,13 +14,6 @@ wk_thread_lock_wait (const WkTrace *trace, WkUtid utid, WkTime time)
   return slice != WK_NONE ? wk_lock_wait_new (trace, slice) : NULL;
 }
 
-static gboolean
-find_waker (const WkTrace *trace, WkRow state, WkWakeup *wakeup)
-{
-  return wk_row_woken_by (trace, state, wakeup) && wk_wakeup_is_by_thread (wakeup) &&
-         wakeup->waker != WK_NONE;
-}
-
 /* A marker does not name its lock. One thread took it before another that waited for the same
  * owner, or that came later. */
 static gboolean
@@ -50,7 +43,7 @@ find_taking (
         continue;
       own = wk_thread_lock_wait (trace, holder, wk_row_start (trace, row - 1));
       if (may_be_same_lock (trace, wait, own))
-        return find_waker (trace, row, wakeup);
+        return wk_row_woken_by_thread (trace, row, wakeup);
     }
   return FALSE;
 }
@@ -75,7 +68,7 @@ wk_lock_holders (const WkTrace *trace, const WkLockWait *wait, WkRow asleep, WkH
   WkHolder *first = end;
   WkRange rest = wk_row_span (trace, asleep);
   WkWakeup wakeup;
-  WkUtid holder = find_waker (trace, asleep, &wakeup) ? wakeup.waker : wait->owner;
+  WkUtid holder = wk_row_woken_by_thread (trace, asleep, &wakeup) ? wakeup.waker : wait->owner;
 
   while (holder != wait->owner && first > holders->at + 1 &&
          find_taking (trace, wait, holder, rest, &wakeup))

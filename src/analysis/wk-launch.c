@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "wk-lookup.h"
+
 guint
 wk_startup_parts (const WkTrace *trace, const WkStartup *startup, WkStartupPart *parts)
 {
@@ -20,7 +22,7 @@ wk_startup_parts (const WkTrace *trace, const WkStartup *startup, WkStartupPart 
       };
   if (startup->frame != WK_NONE)
     {
-      const WkFrame *frame = &trace->frames[trace->data[startup->frame].frame];
+      const WkFrame *frame = wk_row_frame (trace, startup->frame);
       const WkTime drawn = frame->display != WK_NONE ? frame->app_end : frame->end;
 
       all[n_all++] =

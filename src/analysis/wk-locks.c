@@ -151,8 +151,7 @@ find_by_name (const WkTrace *trace, const WkLockWait *wait, WkUpid upid, WkTime 
     {
       const WkThread *thread = &trace->threads[utid];
 
-      if (thread->upid != upid || utid == wait->blocked || thread->start > time ||
-          (thread->end >= 0 && thread->end < time) ||
+      if (thread->upid != upid || utid == wait->blocked || !wk_thread_lives_at (thread, time) ||
           !has_java_name (trace, utid, wait->owner_name))
         continue;
       if (found != WK_NONE)

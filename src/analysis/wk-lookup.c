@@ -2,6 +2,21 @@
 
 #include "wk-roles.h"
 
+GArray *
+wk_thread_shown_tracks (const WkTrace *trace, WkUtid utid)
+{
+  GArray *tracks = g_array_new (FALSE, FALSE, sizeof (WkTrackId));
+
+  for (WkTrackType type = WK_TRACK_THREAD_STATE; type < WK_TRACK_THREAD_WAKES; type++)
+    {
+      const WkTrackId track = wk_trace_thread_track (trace, utid, type);
+
+      if (track != WK_NONE)
+        g_array_append_val (tracks, track);
+    }
+  return tracks;
+}
+
 WkRow
 wk_thread_slice_at (const WkTrace *trace, WkUtid utid, WkTime time)
 {
@@ -105,7 +120,7 @@ wk_slice_frame (const WkTrace *trace, WkRow slice)
 
       if (row == WK_NONE)
         continue;
-      frame = &trace->frames[trace->data[row].frame];
+      frame = wk_row_frame (trace, row);
       for (WkRow outer = slice; outer != WK_NONE; outer = trace->data[outer].slice.parent)
         {
           if (outer == frame->ui_slice || wk_frame_owns_draw (trace, frame, outer))

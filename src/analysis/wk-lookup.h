@@ -29,6 +29,19 @@ wk_row_span (const WkTrace *trace, WkRow row)
   return wk_row_range (trace, row);
 }
 
+/* @row is of WK_ROW_FRAME. */
+static inline const WkFrame *
+wk_row_frame (const WkTrace *trace, WkRow row)
+{
+  return &trace->frames[trace->data[row].frame];
+}
+
+static inline gboolean
+wk_thread_lives_at (const WkThread *thread, WkTime time)
+{
+  return thread->start <= time && (thread->end < 0 || thread->end >= time);
+}
+
 static inline gboolean
 wk_row_is_on_cpu (const WkTrace *trace, WkRow row)
 {
@@ -52,6 +65,9 @@ wk_track_all_rows (const WkTrace *trace, WkTrackId track)
     return (WkRows){ 0, 0 };
   return (WkRows){ top->first, top[trace->tracks[track].n_lanes - 1].end };
 }
+
+/* Returns: (transfer full) (element-type WkTrackId): those of a thread that are shown. */
+GArray *wk_thread_shown_tracks (const WkTrace *trace, WkUtid utid);
 
 /* Returns the deepest section that a thread was in. */
 WkRow wk_thread_slice_at (const WkTrace *trace, WkUtid utid, WkTime time);

@@ -186,7 +186,7 @@ find_answer (const WkTrace *trace, WkUpid upid, WkRow delivery)
 
       for (WkRow row = rows.first; row < rows.end && row - rows.first < FRAME_REACH; row++)
         {
-          const WkFrame *frame = &trace->frames[trace->data[row].frame];
+          const WkFrame *frame = wk_row_frame (trace, row);
 
           if ((answer == NULL || frame->start < answer->start) &&
               (frame->start >= time || (wk_row_start (trace, frame->ui_slice) <= time &&
@@ -208,7 +208,7 @@ find_answer (const WkTrace *trace, WkUpid upid, WkRow delivery)
 WkRow
 wk_frame_delivery (const WkTrace *trace, WkRow row)
 {
-  const WkFrame *frame = &trace->frames[trace->data[row].frame];
+  const WkFrame *frame = wk_row_frame (trace, row);
   WkRange range = { frame->start - TOUCH_REACH,
                     MIN (frame->end, wk_row_end (trace, frame->ui_slice)) };
   WkRow found = WK_NONE;

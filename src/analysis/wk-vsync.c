@@ -1,6 +1,6 @@
 #include "wk-vsync.h"
 
-#include <string.h>
+#include "wk-landmarks.h"
 
 #define DEFAULT_PERIOD ((WK_SEC + 30) / 60)
 #define SHORTEST_PERIOD (2 * WK_MSEC)
@@ -113,29 +113,10 @@ measure_periods (const WkTrace *trace, const WkLane *ticks)
   return periods;
 }
 
-/* Where several processes have a counter of that name, returns the fullest. */
-static const WkLane *
-find_counter (const WkTrace *trace, const char *name)
-{
-  const WkLane *best = NULL;
-
-  for (WkTrackId id = 0; id < trace->n_tracks; id++)
-    {
-      const WkTrack *track = &trace->tracks[id];
-      const WkLane *lane = &trace->lanes[track->first_lane];
-
-      if (track->type == WK_TRACK_PROCESS_COUNTER &&
-          strcmp (wk_trace_string (trace, track->name), name) == 0 &&
-          (best == NULL || lane->end - lane->first > best->end - best->first))
-        best = lane;
-    }
-  return best;
-}
-
 const WkLane *
 wk_vsync_ticks (const WkTrace *trace)
 {
-  return find_counter (trace, "VSYNC-app");
+  return wk_find_counter (trace, "VSYNC-app");
 }
 
 void
@@ -143,7 +124,7 @@ wk_vsync_init (WkVsync *vsync, const WkTrace *trace)
 {
   const WkLane *ticks = wk_vsync_ticks (trace);
 
-  *vsync = (WkVsync){ trace, find_counter (trace, "VsyncPeriod"), ticks };
+  *vsync = (WkVsync){ trace, wk_find_counter (trace, "VsyncPeriod"), ticks };
   if (ticks != NULL)
     vsync->periods = measure_periods (trace, ticks);
 }

@@ -42,6 +42,14 @@ wk_wakeup_is_by_thread (const WkWakeup *wakeup)
 /* Finds the wakeup that led to a runnable, running or sched row, or that ended a blocked one. */
 gboolean wk_row_woken_by (const WkTrace *trace, WkRow row, WkWakeup *wakeup);
 
+/* The same, if a thread that is in the trace made it. */
+static inline gboolean
+wk_row_woken_by_thread (const WkTrace *trace, WkRow row, WkWakeup *wakeup)
+{
+  return wk_row_woken_by (trace, row, wakeup) && wk_wakeup_is_by_thread (wakeup) &&
+         wakeup->waker != WK_NONE;
+}
+
 /* Writes the first wakeups that a running state, a sched row or a slice caused, and returns how
  * many. Those from an interrupt belong to its handler's slice, not to the thread it landed on. */
 guint wk_row_woke (const WkTrace *trace, WkRow row, WkWakeup *wakeups, guint capacity);

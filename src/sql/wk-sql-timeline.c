@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "wk-lookup.h"
 #include "wk-result-track.h"
 #include "wk-sql-tokens.h"
 
@@ -77,15 +78,8 @@ find_id (const WkTrace *trace,
 static GArray *
 list_thread_tracks (const WkTrace *trace, WkUtid utid)
 {
-  g_autoptr (GArray) tracks = g_array_new (FALSE, FALSE, sizeof (WkTrackId));
+  g_autoptr (GArray) tracks = wk_thread_shown_tracks (trace, utid);
 
-  for (WkTrackType type = WK_TRACK_THREAD_STATE; type < WK_TRACK_THREAD_WAKES; type++)
-    {
-      WkTrackId track = wk_trace_thread_track (trace, utid, type);
-
-      if (track != WK_NONE)
-        g_array_append_val (tracks, track);
-    }
   return tracks->len > 0 ? g_steal_pointer (&tracks) : NULL;
 }
 

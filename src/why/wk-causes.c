@@ -154,7 +154,7 @@ renderer_of (const WkTrace *trace, const WkFrame *frame, const WkStep *step)
 WkCause
 wk_step_cause (const WkTrace *trace, const WkStep *step, WkRow row)
 {
-  const WkFrame *frame = row != WK_NONE ? &trace->frames[trace->data[row].frame] : NULL;
+  const WkFrame *frame = row != WK_NONE ? wk_row_frame (trace, row) : NULL;
   const WkUtid renderer = frame != NULL ? renderer_of (trace, frame, step) : WK_NONE;
   /* The UI thread's wait for RenderThread is no wait for a stranger: both make the frame. */
   const guint place =

@@ -4,6 +4,7 @@
 
 #include "wk-id-map.h"
 #include "wk-labels.h"
+#include "wk-lookup.h"
 #include "wk-phrases.h"
 #include "wk-reason-tree.h"
 #include "wk-sentences.h"
@@ -307,8 +308,7 @@ static char *
 make_summary (const WkTrace *trace, const WkQuestion *question, const WkExplanation *explanation)
 {
   const WkTimeText duration = wk_time_brief (explanation->duration);
-  const WkFrame *frame =
-      question->frame != WK_NONE ? &trace->frames[trace->data[question->frame].frame] : NULL;
+  const WkFrame *frame = question->frame != WK_NONE ? wk_row_frame (trace, question->frame) : NULL;
 
   if (frame == NULL)
     /* Translators: a duration, and the clauses that explain it. */

@@ -43,6 +43,14 @@ wk_frequency_text (gint64 kilohertz)
                           : g_strdup_printf ("%.3g GHz", megahertz / 1000);
 }
 
+char *
+wk_process_label_of (const WkTrace *trace, WkUtid utid)
+{
+  const WkUpid upid = trace->threads[utid].upid;
+
+  return upid != WK_NONE ? wk_process_label (trace, upid) : wk_thread_label (trace, utid);
+}
+
 /* ---- Waits ---- */
 
 static char *
@@ -68,9 +76,7 @@ lock_phrase (const WkTrace *trace, const WkHop *hop, const char *holder)
 static char *
 binder_phrase (const WkTrace *trace, const WkHop *hop)
 {
-  const WkUpid upid = trace->threads[hop->utid].upid;
-  g_autofree char *server =
-      upid != WK_NONE ? wk_process_label (trace, upid) : wk_thread_label (trace, hop->utid);
+  g_autofree char *server = wk_process_label_of (trace, hop->utid);
   g_autofree char *method = NULL;
   WkBinderCall call;
 

@@ -23,5 +23,8 @@ const char *wk_phrase_of_cause (WkCause cause);
 /* A slice's name, short, and without the numbers that differ from one instance to the next. */
 char *wk_slice_stem (const WkTrace *trace, WkRow slice);
 
+/* The label of a thread's process, or its own if that is not known. */
+char *wk_process_label_of (const WkTrace *trace, WkUtid utid);
+
 /* "1.1 GHz" */
 char *wk_frequency_text (gint64 kilohertz);

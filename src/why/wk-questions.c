@@ -37,7 +37,7 @@ presumed_ui_thread (const WkTrace *trace, WkUpid upid)
 WkQuestion
 wk_question_of_frame (const WkTrace *trace, WkRow row)
 {
-  const WkFrame *frame = &trace->frames[trace->data[row].frame];
+  const WkFrame *frame = wk_row_frame (trace, row);
   const WkUtid ui_thread = frame->ui_slice == frame->actual
                                ? presumed_ui_thread (trace, frame->upid)
                                : wk_row_thread (trace, frame->ui_slice);

@@ -170,7 +170,7 @@ survey_process (WkSurvey *survey, WkUpid upid)
   for (guint i = 0; i < late->len && !wk_survey_is_cancelled (survey); i++)
     {
       const WkRow row = g_array_index (late, WkRow, i);
-      const WkFrame *frame = &trace->frames[trace->data[row].frame];
+      const WkFrame *frame = wk_row_frame (trace, row);
       const WkQuestion question = wk_question_of_frame (trace, row);
       const WkCause cause = wk_why_cause (trace, &question, NULL);
       /* Late frames may overlap, but the user loses each moment only once. */
@@ -220,14 +220,7 @@ select_phase (const WkTrace *trace, const WkStartup *startup, const WkPhase *pha
     return region;
   if (startup->frame != WK_NONE && wk_row_start (trace, startup->frame) == phase->range.start)
     return (WkSelection){ WK_SELECTION_ROW, startup->frame };
-  region.tracks = g_array_new (FALSE, FALSE, sizeof (WkTrackId));
-  for (WkTrackType type = WK_TRACK_THREAD_STATE; type < WK_TRACK_THREAD_WAKES; type++)
-    {
-      const WkTrackId track = wk_trace_thread_track (trace, phase->question.legs[0].utid, type);
-
-      if (track != WK_NONE)
-        g_array_append_val (region.tracks, track);
-    }
+  region.tracks = wk_thread_shown_tracks (trace, phase->question.legs[0].utid);
   return region;
 }
 

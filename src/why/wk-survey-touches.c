@@ -116,8 +116,7 @@ survey_app (WkSurvey *survey, WkUpid upid)
          (delivery = wk_input_route_next (&route, rest)) != WK_NONE)
     {
       const WkTouch touch = wk_input_route_follow (&route, delivery);
-      const WkFrame *frame =
-          touch.frame != WK_NONE ? &trace->frames[trace->data[touch.frame].frame] : NULL;
+      const WkFrame *frame = touch.frame != WK_NONE ? wk_row_frame (trace, touch.frame) : NULL;
       /* An async delivery may last until the input method has seen the event, or never end. */
       const WkTime handled = wk_row_duration (trace, delivery) >= 0
                                  ? wk_row_end (trace, delivery)

@@ -2,6 +2,7 @@
 
 #include "wk-binder-calls.h"
 #include "wk-locks.h"
+#include "wk-phrases.h"
 #include "wk-runs.h"
 #include "wk-survey.h"
 #include "wk-time-sum.h"
@@ -155,20 +156,12 @@ finish_sites (Sites *sites, WkCause cause)
   g_ptr_array_unref (sites->sites);
 }
 
-static char *
-process_of (const WkTrace *trace, WkUtid utid)
-{
-  const WkUpid upid = trace->threads[utid].upid;
-
-  return upid != WK_NONE ? wk_process_label (trace, upid) : wk_thread_label (trace, utid);
-}
-
 /* ---- Locks ---- */
 
 static char *
 lock_title (const WkTrace *trace, const WkLockWait *wait)
 {
-  g_autofree char *process = process_of (trace, wait->blocked);
+  g_autofree char *process = wk_process_label_of (trace, wait->blocked);
   g_autofree char *method =
       wait->blocked_site.method != NULL ? wk_method_short_name (wait->blocked_site.method) : NULL;
 
@@ -203,13 +196,13 @@ wk_survey_locks (WkSurvey *survey)
 static char *
 binder_title (const WkTrace *trace, const WkBinderCall *call)
 {
-  g_autofree char *client = process_of (trace, wk_row_thread (trace, call->call));
+  g_autofree char *client = wk_process_label_of (trace, wk_row_thread (trace, call->call));
   g_autofree char *server = NULL;
   g_autofree char *method = wk_binder_call_method (trace, call);
 
   if (call->served == WK_NONE)
     return g_strdup_printf (_("Binder calls from %s that no thread received"), client);
-  server = process_of (trace, wk_row_thread (trace, call->served));
+  server = wk_process_label_of (trace, wk_row_thread (trace, call->served));
   if (method == NULL)
     return g_strdup_printf (_("Binder calls from %s to %s"), client, server);
   /* Translators: a method, and two processes. */
@@ -246,7 +239,8 @@ wk_survey_io (WkSurvey *survey)
     {
       const WkRows rows =
           wk_track_all_rows (trace, wk_trace_thread_track (trace, utid, WK_TRACK_THREAD_STATE));
-      g_autofree char *process = wk_is_main_thread (trace, utid) ? process_of (trace, utid) : NULL;
+      g_autofree char *process =
+          wk_is_main_thread (trace, utid) ? wk_process_label_of (trace, utid) : NULL;
 
       for (WkRow row = rows.first; process != NULL && row < rows.end; row++)
         if (wk_state_class (&trace->data[row]) == WK_STATE_CLASS_IO_WAIT && matters (survey, row))

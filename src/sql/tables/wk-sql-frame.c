@@ -13,7 +13,7 @@ list_runs (const WkTrace *trace, GArray *runs)
 static const WkFrame *
 frame_of (const WkSqlRow *row)
 {
-  return &row->trace->frames[wk_sql_data (row)->frame];
+  return wk_row_frame (row->trace, row->id);
 }
 
 static WkCell

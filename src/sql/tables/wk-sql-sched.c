@@ -18,8 +18,7 @@ find_states (const WkTrace *trace, gint64 utid, GArray *spans)
   if (utid < 0 || utid >= trace->n_threads)
     return TRUE;
 
-  lane =
-      wk_trace_lane (trace, wk_trace_thread_track (trace, (WkUtid) utid, WK_TRACK_THREAD_STATE), 0);
+  lane = wk_thread_lane (trace, (WkUtid) utid, WK_TRACK_THREAD_STATE);
   if (lane != NULL)
     wk_sql_add_run (spans, lane->first, lane->end);
   return TRUE;
@@ -35,8 +34,7 @@ follow_state (const WkTrace *trace, guint32 state)
   if (data->state != WK_STATE_RUNNING)
     return WK_NONE;
 
-  lane = wk_trace_lane (
-      trace, wk_trace_cpu_track (trace, (guint) data->thread.cpu, WK_TRACK_CPU_SCHED), 0);
+  lane = wk_cpu_lane (trace, (guint) data->thread.cpu, WK_TRACK_CPU_SCHED);
   if (lane == NULL)
     return WK_NONE;
 
