@@ -12,6 +12,7 @@ analysis_sources = files(
   'wk-details-sampled.c',
   'wk-details-sched.c',
   'wk-details-slice.c',
+  'wk-details-states.c',
   'wk-details-task.c',
   'wk-details-timeline.c',
   'wk-details.c',

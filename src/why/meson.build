@@ -10,6 +10,7 @@ why_sources = files(
   'wk-survey-system.c',
   'wk-survey-touches.c',
   'wk-survey-waits.c',
+  'wk-survey.c',
   'wk-why-cpus.c',
   'wk-why.c',
 )
