@@ -4,6 +4,7 @@
 #include "wk-compare-private.h"
 #include "wk-labels.h"
 #include "wk-lookup.h"
+#include "wk-runs.h"
 
 typedef struct
 {
@@ -86,38 +87,18 @@ read_slices (Reader *reader, const WkOwner *owner, const WkLane *lane)
 
 /* ---- States ---- */
 
-typedef enum
-{
-  RUNNING,
-  RUNNABLE,
-  IO_WAIT,
-  UNINTERRUPTIBLE,
-  SLEEPING,
-  N_CLASSES
-} StateClass;
+#define N_CLASSES (WK_STATE_CLASS_ASLEEP + 1)
 
 static const struct
 {
   const char *id;
   WkState state;
 } classes[N_CLASSES] = {
-  [RUNNABLE] = { "runnable", WK_STATE_RUNNABLE },
-  [IO_WAIT] = { "io", WK_STATE_UNINTERRUPTIBLE },
-  [UNINTERRUPTIBLE] = { "uninterruptible", WK_STATE_UNINTERRUPTIBLE },
-  [SLEEPING] = { "sleep", WK_STATE_SLEEPING },
+  [WK_STATE_CLASS_RUNNABLE] = { "runnable", WK_STATE_RUNNABLE },
+  [WK_STATE_CLASS_IO_WAIT] = { "io", WK_STATE_UNINTERRUPTIBLE },
+  [WK_STATE_CLASS_UNINTERRUPTIBLE] = { "uninterruptible", WK_STATE_UNINTERRUPTIBLE },
+  [WK_STATE_CLASS_ASLEEP] = { "sleep", WK_STATE_SLEEPING },
 };
-
-static StateClass
-class_of (const WkRowData *data)
-{
-  if (data->state & WK_STATE_RUNNING)
-    return RUNNING;
-  if ((data->state & ~WK_STATE_PREEMPTED) == WK_STATE_RUNNABLE)
-    return RUNNABLE;
-  if (!(data->state & WK_STATE_UNINTERRUPTIBLE) || (data->state & WK_STATE_NO_LOAD))
-    return SLEEPING;
-  return data->flags & WK_ROW_IO_WAIT ? IO_WAIT : UNINTERRUPTIBLE;
-}
 
 static void
 add_span (const Reader *reader, WkEntry *entry, WkRow row)
@@ -155,20 +136,20 @@ read_states (Reader *reader, WkStemId process, WkStemId thread, const WkLane *la
 
   for (WkRow row = rows.first; row < rows.end && !must_stop (reader, rows, row); row++)
     {
-      const StateClass class = class_of (&reader->trace->data[row]);
+      const WkStateClass class = wk_state_class (&reader->trace->data[row]);
 
-      if (entries[class] == NULL && class == RUNNING)
+      if (entries[class] == NULL && class == WK_STATE_CLASS_RUNNING)
         {
           entries[class] = wk_scan_entry (scan, &of_thread, 0, WK_TEST_TIME);
           whole = wk_scan_entry (scan, &of_process, 0, WK_TEST_TIME);
         }
       else if (entries[class] == NULL)
-        entries[class] =
-            wk_scan_fixed_entry (scan, &of_states, classes[class].id,
-                                 wk_state_title (classes[class].state, class == IO_WAIT),
-                                 class == SLEEPING ? WK_TEST_NONE : WK_TEST_TIME);
+        entries[class] = wk_scan_fixed_entry (
+            scan, &of_states, classes[class].id,
+            wk_state_title (classes[class].state, class == WK_STATE_CLASS_IO_WAIT),
+            class == WK_STATE_CLASS_ASLEEP ? WK_TEST_NONE : WK_TEST_TIME);
       add_span (reader, entries[class], row);
-      if (class == RUNNING && whole != NULL)
+      if (class == WK_STATE_CLASS_RUNNING && whole != NULL)
         add_span (reader, whole, row);
     }
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "wk-stats-private.h"
+#include "wk-time-sum.h"
 
 #define MEDIAN 50
 #define P95 95
@@ -55,7 +56,7 @@ add_span (WkRow row, WkKey key, gpointer user_data)
   if (sums->stats->trace->data[row].flags & WK_ROW_UNFINISHED)
     {
       group->n_unfinished++;
-      group->span.unfinished = MIN (group->span.unfinished + length, WK_TIME_MAX);
+      wk_time_add (&group->span.unfinished, length);
     }
   else
     {

@@ -4,6 +4,7 @@
 #include "wk-locks.h"
 #include "wk-lookup.h"
 #include "wk-stats-private.h"
+#include "wk-time-sum.h"
 
 typedef struct
 {
@@ -58,12 +59,6 @@ add_to_site (Waits *waits, WkRow row, WkGroup site)
   return group;
 }
 
-static void
-add_time (WkTime *sum, WkTime time)
-{
-  *sum = MIN (*sum + time, WK_TIME_MAX);
-}
-
 static char *
 short_name (const WkCallSite *site)
 {
@@ -86,7 +81,7 @@ add_lock_wait (WkRow row, WkKey key, gpointer user_data)
                                         .upid = upid } });
 
   if (group != NULL && upid != WK_NONE && trace->processes[upid].main_thread == wait->blocked)
-    add_time (&group->wait.on_main, wk_stats_clip (waits->stats, row));
+    wk_time_add (&group->wait.on_main, wk_stats_clip (waits->stats, row));
   return !waits->failed;
 }
 
@@ -101,9 +96,9 @@ add_parts (const WkStats *stats, const WkBinderCall *call, WkGroup *group)
                           CLAMP (served.end, whole.start, whole.end), whole.end };
 
   if (call->is_one_way)
-    add_time (&group->wait.parts[0], wk_range_overlap (stats->range, whole.start, served.start));
+    wk_time_add (&group->wait.parts[0], wk_range_overlap (stats->range, whole.start, served.start));
   for (guint i = 0; !call->is_one_way && i < G_N_ELEMENTS (group->wait.parts); i++)
-    add_time (&group->wait.parts[i], wk_range_overlap (stats->range, cuts[i], cuts[i + 1]));
+    wk_time_add (&group->wait.parts[i], wk_range_overlap (stats->range, cuts[i], cuts[i + 1]));
 }
 
 static gboolean
