@@ -104,14 +104,6 @@ list_rows (const Table *table, const char *id, GError **error)
 }
 
 static int
-fail (Table *table, char *message)
-{
-  sqlite3_free (table->base.zErrMsg);
-  table->base.zErrMsg = message;
-  return SQLITE_ERROR;
-}
-
-static int
 start (sqlite3_vtab_cursor *base, int number, const char *plan, int argc, sqlite3_value **argv)
 {
   WkSqlListCursor *cursor = (WkSqlListCursor *) base;
@@ -130,7 +122,12 @@ start (sqlite3_vtab_cursor *base, int number, const char *plan, int argc, sqlite
   for (guint i = 0; i < table->sources->len && measure == NULL; i++)
     measure = wk_call_source_measure (table->sources->pdata[i], id);
   if (id != NULL && measure == NULL)
-    return fail (table, sqlite3_mprintf (_("No source of this trace has the measure “%s”"), id));
+    {
+      g_autofree char *refusal =
+          g_strdup_printf (_("No source of this trace has the measure “%s”"), id);
+
+      return wk_sql_fail (&table->base, refusal);
+    }
 
   rows = &table->rows[measure != NULL ? measure->kind : WK_N_MEASURES];
   if (*rows == NULL)
@@ -140,7 +137,7 @@ start (sqlite3_vtab_cursor *base, int number, const char *plan, int argc, sqlite
     return SQLITE_OK;
   return g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED)
              ? SQLITE_INTERRUPT
-             : fail (table, sqlite3_mprintf ("%s", error->message));
+             : wk_sql_fail (&table->base, error->message);
 }
 
 static void
@@ -184,13 +181,8 @@ connect_table (sqlite3 *db,
                char **message)
 {
   const Table table = { .database = database };
-  const int code = sqlite3_declare_vtab (db, declaration);
 
-  if (code != SQLITE_OK)
-    return code;
-  sqlite3_vtab_config (db, SQLITE_VTAB_INNOCUOUS);
-  *out = g_memdup2 (&table, sizeof table);
-  return SQLITE_OK;
+  return wk_sql_connect (db, declaration, &table, sizeof table, out);
 }
 
 static int

@@ -142,3 +142,24 @@ wk_sql_database_free (WkSqlDatabase *database)
   wk_trace_unref (database->trace);
   g_free (database);
 }
+
+int
+wk_sql_connect (
+    sqlite3 *db, const char *declaration, gconstpointer table, gsize size, sqlite3_vtab **out)
+{
+  const int code = sqlite3_declare_vtab (db, declaration);
+
+  if (code != SQLITE_OK)
+    return code;
+  sqlite3_vtab_config (db, SQLITE_VTAB_INNOCUOUS);
+  *out = g_memdup2 (table, size);
+  return SQLITE_OK;
+}
+
+int
+wk_sql_fail (sqlite3_vtab *table, const char *message)
+{
+  sqlite3_free (table->zErrMsg);
+  table->zErrMsg = sqlite3_mprintf ("%s", message);
+  return SQLITE_ERROR;
+}

@@ -23,6 +23,15 @@ typedef struct
 WkSqlDatabase *wk_sql_database_new (WkTrace *trace, GCancellable *cancellable, GError **error);
 void wk_sql_database_free (WkSqlDatabase *database);
 
+/* For the modules of virtual tables. Both return an SQLite code. */
+
+/* Answers xConnect with a copy of the @size bytes of @table, which is then for g_free (). */
+int wk_sql_connect (
+    sqlite3 *db, const char *declaration, gconstpointer table, gsize size, sqlite3_vtab **out);
+
+/* Gives @table a copy of @message as its error. */
+int wk_sql_fail (sqlite3_vtab *table, const char *message);
+
 /* Its parts. Each returns an SQLite code. */
 int wk_sql_add_tables (WkSqlDatabase *database);
 int wk_sql_add_why (WkSqlDatabase *database);

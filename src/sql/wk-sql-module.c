@@ -1,5 +1,5 @@
-/* The one virtual table module. It is registered under each table's name and has no xCreate, so
- * SQLite connects a table when a query first names it. */
+/* The module of all tables that are runs of rows. It is registered under each table's name and has
+ * no xCreate, so SQLite connects a table when a query first names it. */
 
 #include "wk-sql-catalog.h"
 #include "wk-sql-database.h"
@@ -55,18 +55,13 @@ connect_table (sqlite3 *db,
   WkSqlDatabase *database = user_data;
   const WkSqlTable *description = wk_sql_find_table (argv[0]);
   g_autofree char *sql = declare (description);
-  int code = sqlite3_declare_vtab (db, sql);
-  Table *table;
+  const Table table = { .database = database };
+  const int code = wk_sql_connect (db, sql, &table, sizeof table, out);
 
-  if (code != SQLITE_OK)
-    return code;
-  sqlite3_vtab_config (db, SQLITE_VTAB_INNOCUOUS);
-
-  table = g_new0 (Table, 1);
-  table->database = database;
-  wk_sql_source_init (&table->source, description, database->trace, database->cancellable);
-  *out = &table->base;
-  return SQLITE_OK;
+  if (code == SQLITE_OK)
+    wk_sql_source_init (&((Table *) *out)->source, description, database->trace,
+                        database->cancellable);
+  return code;
 }
 
 static int
@@ -107,19 +102,10 @@ close_cursor (sqlite3_vtab_cursor *base)
 }
 
 static int
-fail (sqlite3_vtab_cursor *base, GError *error)
-{
-  sqlite3_free (base->pVtab->zErrMsg);
-  base->pVtab->zErrMsg = sqlite3_mprintf ("%s", error->message);
-  g_error_free (error);
-  return SQLITE_ERROR;
-}
-
-static int
 start_scan (sqlite3_vtab_cursor *base, int number, const char *plan, int argc, sqlite3_value **argv)
 {
   Cursor *cursor = (Cursor *) base;
-  GError *error = NULL;
+  g_autoptr (GError) error = NULL;
 
   if (cursor->plan != plan)
     wk_sql_plan_apply (plan, &cursor->scan);
@@ -132,15 +118,18 @@ start_scan (sqlite3_vtab_cursor *base, int number, const char *plan, int argc, s
       if (code != SQLITE_OK)
         return code;
     }
-  return wk_sql_scan_start (&cursor->scan, &error) ? SQLITE_OK : fail (base, error);
+  return wk_sql_scan_start (&cursor->scan, &error) ? SQLITE_OK
+                                                   : wk_sql_fail (base->pVtab, error->message);
 }
 
 static int
 advance (sqlite3_vtab_cursor *base)
 {
-  GError *error = NULL;
+  g_autoptr (GError) error = NULL;
 
-  return wk_sql_scan_next (&((Cursor *) base)->scan, &error) ? SQLITE_OK : fail (base, error);
+  return wk_sql_scan_next (&((Cursor *) base)->scan, &error)
+             ? SQLITE_OK
+             : wk_sql_fail (base->pVtab, error->message);
 }
 
 static int

@@ -166,14 +166,6 @@ add_row (const WkStep *step, gpointer user_data)
          !g_cancellable_is_cancelled (cursor->database->cancellable);
 }
 
-static int
-fail (sqlite3_vtab *table, const char *message)
-{
-  sqlite3_free (table->zErrMsg);
-  table->zErrMsg = sqlite3_mprintf ("%s", message);
-  return SQLITE_ERROR;
-}
-
 /* Returns NULL, or a new string that says why there is no question. */
 static char *
 ask (const WkTrace *trace, const gint64 *arguments, int count, WkQuestion *question)
@@ -212,17 +204,18 @@ start (sqlite3_vtab_cursor *base, int number, const char *plan, int argc, sqlite
       if (sqlite3_value_type (argv[i]) == SQLITE_NULL)
         return SQLITE_OK;
       if (sqlite3_value_numeric_type (argv[i]) > SQLITE_FLOAT)
-        return fail (base->pVtab, _("The arguments of why() and why_frame() are numbers"));
+        return wk_sql_fail (base->pVtab, _("The arguments of why() and why_frame() are numbers"));
       cursor->arguments[i] = sqlite3_value_int64 (argv[i]);
     }
   refusal = ask (trace, cursor->arguments, argc, &question);
   if (refusal != NULL)
-    return fail (base->pVtab, refusal);
+    return wk_sql_fail (base->pVtab, refusal);
   if (wk_why_walk (trace, &question, add_row, cursor))
     return SQLITE_OK;
   if (cursor->list.rows->len <= MOST_STEPS)
     return SQLITE_INTERRUPT;
-  return fail (base->pVtab, _("The answer has more than two million rows. Ask about less time."));
+  return wk_sql_fail (base->pVtab,
+                      _("The answer has more than two million rows. Ask about less time."));
 }
 
 /* ---- The module ---- */
@@ -238,18 +231,12 @@ connect_table (sqlite3 *db,
   const gboolean of_frame = g_str_equal (argv[0], "why_frame");
   g_autoptr (GString) sql = g_string_new ("CREATE TABLE x (");
   const Table table = { .database = database, .n_arguments = of_frame ? 1 : MOST_ARGUMENTS };
-  int code;
 
   for (int i = 0; i < N_COLUMNS; i++)
     g_string_append_printf (sql, "%s, ", columns[i].declaration);
   g_string_append (sql, of_frame ? "frame_id HIDDEN)"
                                  : "asked_tid HIDDEN, asked_from HIDDEN, asked_to HIDDEN)");
-  code = sqlite3_declare_vtab (db, sql->str);
-  if (code != SQLITE_OK)
-    return code;
-  sqlite3_vtab_config (db, SQLITE_VTAB_INNOCUOUS);
-  *out = g_memdup2 (&table, sizeof table);
-  return SQLITE_OK;
+  return wk_sql_connect (db, sql->str, &table, sizeof table, out);
 }
 
 static int
@@ -280,7 +267,7 @@ choose_plan (sqlite3_vtab *base, sqlite3_index_info *info)
       info->aConstraintUsage[i].omit = TRUE;
     }
   if (given != all)
-    return fail (base, _("Write why(tid, from, to) or why_frame(id)"));
+    return wk_sql_fail (base, _("Write why(tid, from, to) or why_frame(id)"));
   info->estimatedCost = 1000;
   info->estimatedRows = 100;
   return usable == all ? SQLITE_OK : SQLITE_CONSTRAINT;
