@@ -141,7 +141,8 @@ try_member (WkSource *source, guint depth, GError **error)
   if (!unwrap (source, depth, error))
     return FALSE;
   if (source->archives->len > archives ||
-      (source->head_length > 0 && source->accept (source->head, source->head_length)))
+      (source->head_length > 0 &&
+       (source->accept == NULL || source->accept (source->head, source->head_length))))
     return TRUE;
 
   if (!fail_if_damaged (wk_stream_damage (source->stream), error))

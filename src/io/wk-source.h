@@ -15,7 +15,8 @@ typedef struct WkSource WkSource;
 typedef gboolean (*WkSourceAccept) (const guint8 *head, gsize length);
 
 /* Opens @path, or standard input for "-". Content that is no archive is returned whatever @accept
- * says of it. Errors give the cause but not the file's name, which the caller adds. */
+ * says of it; NULL accepts any member. Errors give the cause but not the file's name, which the
+ * caller adds. */
 WkSource *
 wk_source_open (const char *path, WkSourceAccept accept, GCancellable *cancellable, GError **error);
 void wk_source_free (WkSource *source);

@@ -120,12 +120,6 @@ wk_member_check_list (JsonObject *object, const char *name, GError **error)
 
 /* ---- Reading ---- */
 
-static gboolean
-accept_anything (const guint8 *head, gsize length)
-{
-  return TRUE;
-}
-
 static GString *
 read_text (const char *path, GError **error)
 {
@@ -147,7 +141,7 @@ read_text (const char *path, GError **error)
       return NULL;
     }
 
-  source = status.st_size > 0 ? wk_source_open (path, accept_anything, NULL, error) : NULL;
+  source = status.st_size > 0 ? wk_source_open (path, NULL, NULL, error) : NULL;
   if (source == NULL)
     return status.st_size > 0 ? NULL : g_steal_pointer (&text);
   while ((got = wk_source_read (source, block, sizeof block, error)) > 0)
@@ -162,9 +156,8 @@ read_text (const char *path, GError **error)
 gboolean
 wk_user_file_sniff (const char *path, const WkUserFormat *format)
 {
-  g_autoptr (WkSource) source = g_file_test (path, G_FILE_TEST_IS_REGULAR)
-                                    ? wk_source_open (path, accept_anything, NULL, NULL)
-                                    : NULL;
+  g_autoptr (WkSource) source =
+      g_file_test (path, G_FILE_TEST_IS_REGULAR) ? wk_source_open (path, NULL, NULL, NULL) : NULL;
   gsize length = 0;
   const guint8 *bytes = source != NULL ? wk_source_head (source, &length) : NULL;
   g_autofree char *head = g_strndup ((const char *) bytes, length);

@@ -10,18 +10,12 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define SEPARATORS " \t\r\n:,;"
 
-static gboolean
-accept_any (const guint8 *head, gsize length)
-{
-  return TRUE;
-}
-
 char *
 wk_config_text_load (const char *path, GCancellable *cancellable, GError **error)
 {
   g_autofree char *name = g_filename_display_name (path);
   g_autofree char *bytes = g_malloc0 (LARGEST_CONFIG + 1);
-  g_autoptr (WkSource) source = wk_source_open (path, accept_any, cancellable, error);
+  g_autoptr (WkSource) source = wk_source_open (path, NULL, cancellable, error);
   const gssize size = source != NULL ? wk_source_read (source, bytes, LARGEST_CONFIG, error) : -1;
   GString *text;
 
