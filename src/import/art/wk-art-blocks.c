@@ -7,7 +7,16 @@
 
 #include "wk-art-reader.h"
 
+/* The file's header after its version: the start in nanoseconds, the same in ticks, and the rate.
+ */
+#define HEADER_TICKS_AT 8
+#define HEADER_RATE_AT 16
 #define HEADER_REST 26
+/* The header of a block of entries: a tid, how many they are, and their bytes. */
+#define ENTRIES_COUNT_AT 4
+#define ENTRIES_SIZE_AT 7
+#define ENTRIES_HEADER 11
+
 #define LONGEST_ENTRY 30
 #define ENTRIES_TRIED 64
 #define ENTRIES_BETWEEN_CHECKS 65536
@@ -169,7 +178,7 @@ read_entries (Blocks *blocks)
 {
   WkArtReader *reader = blocks->reader;
   WkFeed *feed = &reader->feed;
-  const char *header = wk_art_take (reader, 11);
+  const char *header = wk_art_take (reader, ENTRIES_HEADER);
   Entry entry = { 0 };
   WkArtThread *thread;
   guint64 count;
@@ -177,9 +186,9 @@ read_entries (Blocks *blocks)
 
   if (header == NULL)
     return FALSE;
-  thread = wk_art_threads_find (&reader->threads, wk_art_number (header, 4));
-  count = wk_art_number (header + 4, 3);
-  size = wk_art_number (header + 7, 4);
+  thread = wk_art_threads_find (&reader->threads, wk_art_number (header, ENTRIES_COUNT_AT));
+  count = wk_art_number (header + ENTRIES_COUNT_AT, ENTRIES_SIZE_AT - ENTRIES_COUNT_AT);
+  size = wk_art_number (header + ENTRIES_SIZE_AT, ENTRIES_HEADER - ENTRIES_SIZE_AT);
   if (thread->open == NULL)
     thread->open = g_array_new (FALSE, FALSE, sizeof (guint32));
   if (blocks->layout == UNDECIDED && count > 0)
@@ -253,9 +262,9 @@ wk_art_read_blocks (WkArtReader *reader)
 
   if (header == NULL)
     return FALSE;
-  wk_art_set_start (reader, wk_art_number (header, 8), 1);
-  blocks.start_ticks = wk_art_number (header + 8, 8);
-  blocks.rate = wk_art_number (header + 16, 8);
+  wk_art_set_start (reader, wk_art_number (header, sizeof (guint64)), 1);
+  blocks.start_ticks = wk_art_number (header + HEADER_TICKS_AT, sizeof (guint64));
+  blocks.rate = wk_art_number (header + HEADER_RATE_AT, sizeof (guint64));
   if (blocks.rate > FASTEST_RATE)
     {
       wk_art_give_up (reader);
@@ -264,9 +273,6 @@ wk_art_read_blocks (WkArtReader *reader)
   while (wk_art_check (reader) && read_block (&blocks))
     continue;
 
-  if (blocks.is_dual)
-    reader->recording.clock = WK_ART_DUAL;
-  else if (reader->recording.clock == WK_ART_DUAL)
-    reader->recording.clock = WK_ART_WALL;
+  wk_art_settle_clock (reader, blocks.is_dual);
   return reader->has_text;
 }

@@ -57,6 +57,9 @@ wk_art_take (WkArtReader *reader, gsize size)
 gboolean wk_art_check (WkArtReader *reader);
 void wk_art_set_start (WkArtReader *reader, guint64 start, WkTime unit);
 
+/* Whether entries have both clocks is told by their layout, whatever the text says. */
+void wk_art_settle_clock (WkArtReader *reader, gboolean is_dual);
+
 /* Counts the byte before the feed's position as the beginning of damage that ends the reading. */
 void wk_art_give_up (WkArtReader *reader);
 

@@ -179,10 +179,7 @@ wk_art_read_records (WkArtReader *reader)
     else if ((goes_on = wk_feed_has (feed, records.size)))
       read_run (&records);
 
-  if (records.is_dual)
-    reader->recording.clock = WK_ART_DUAL;
-  else if (reader->recording.clock == WK_ART_DUAL)
-    reader->recording.clock = WK_ART_WALL;
+  wk_art_settle_clock (reader, records.is_dual);
   return goes_on &&
          (reader->is_streaming ? reader->has_text : records.n_records >= reader->n_records);
 }

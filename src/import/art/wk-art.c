@@ -35,6 +35,15 @@ wk_art_set_start (WkArtReader *reader, guint64 start, WkTime unit)
 }
 
 void
+wk_art_settle_clock (WkArtReader *reader, gboolean is_dual)
+{
+  if (is_dual)
+    reader->recording.clock = WK_ART_DUAL;
+  else if (reader->recording.clock == WK_ART_DUAL)
+    reader->recording.clock = WK_ART_WALL;
+}
+
+void
 wk_art_give_up (WkArtReader *reader)
 {
   wk_builder_count_at (reader->import->builder, WK_FAULT_BAD_PACKET, 1,

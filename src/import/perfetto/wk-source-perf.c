@@ -11,7 +11,6 @@
 #define PRODUCER_STOP_REASON 1
 #define STOPPED_BY_GUARDRAIL 1
 #define SORT_RUN_SAMPLES (64 * 1024)
-#define SECOND 1000000000
 
 enum
 {
@@ -152,7 +151,7 @@ read_timebase (const WkPacket *packet, WkRecord *record)
   record->sample.weight = (gint64) MIN (timebase[TIMEBASE_PERIOD].value, WK_MOST_AMOUNT);
   if (timebase[TIMEBASE_FREQUENCY].value != 0 &&
       (counter->value == CPU_CLOCK || counter->value == TASK_CLOCK))
-    record->sample.weight = (gint64) (SECOND / timebase[TIMEBASE_FREQUENCY].value);
+    record->sample.weight = (gint64) (WK_SEC / timebase[TIMEBASE_FREQUENCY].value);
   return record->sample.weight > 0;
 }
 

@@ -6,7 +6,8 @@
 
 #include "wk-source-kit.h"
 
-#define MILLION 1000000
+#define MICROVOLTS_PER_VOLT 1000000
+#define PICOWATTS_PER_MILLIWATT 1e9
 
 enum
 {
@@ -158,12 +159,13 @@ read_battery (WkPacket *packet)
                         wire_real (fields[BATTERY_PERCENT]));
   if (voltage > 0 && fields[BATTERY_CHARGE].number == 0 && fields[BATTERY_ENERGY].number != 0)
     wk_packet_add_integer (packet, aim (packet, &record, battery, "charge_uah", "µAh"),
-                           wk_scale ((gint64) fields[BATTERY_ENERGY].value, MILLION) / voltage);
+                           wk_scale ((gint64) fields[BATTERY_ENERGY].value, MICROVOLTS_PER_VOLT) /
+                               voltage);
   /* Devices differ in the sign of a current that drains. */
   if (voltage > 0 && fields[BATTERY_CURRENT].number != 0)
     wk_packet_add_real (packet, aim (packet, &record, battery, "power_mw", "mW"),
                         fabs ((double) (gint64) fields[BATTERY_CURRENT].value * (double) voltage) /
-                            1e9);
+                            PICOWATTS_PER_MILLIWATT);
   return TRUE;
 }
 
@@ -246,7 +248,7 @@ read_rails (WkPacket *packet)
         is_sound = FALSE;
       else if (fields[RAIL_TIME].number == 0 ||
                wk_packet_convert (packet, WK_CLOCK_ID_BOOTTIME,
-                                  wk_scale ((gint64) fields[RAIL_TIME].value, MILLION),
+                                  wk_scale ((gint64) fields[RAIL_TIME].value, WK_MSEC),
                                   &record.time))
         {
           record.track = track_in (
@@ -330,7 +332,7 @@ read_time_in_state (const WkPacket *packet, WireBytes sample)
   record.track = track_in (packet, &kind, group,
                            get_name (packet, PACKET_RESIDENCY, fields[ENTITY_INDEX].value,
                                      fields[ENTITY_STATE_INDEX].value, "state"));
-  wk_packet_add_integer (packet, &record, wk_scale ((gint64) fields[ENTITY_TIME].value, MILLION));
+  wk_packet_add_integer (packet, &record, wk_scale ((gint64) fields[ENTITY_TIME].value, WK_MSEC));
   return TRUE;
 }
 

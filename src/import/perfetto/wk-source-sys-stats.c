@@ -10,8 +10,7 @@
 #define SECTOR 512
 #define USUAL_PAGE 4096
 #define MOST_ORDERS 32
-#define THOUSAND 1000
-#define MILLION 1000000
+#define MILLIDEGREES_PER_DEGREE 1000
 
 enum
 {
@@ -194,7 +193,7 @@ read_cpu_idle (Entry *entry)
       add (entry, &cpu_time, cpu_group (entry),
            wk_packet_format (entry->packet, "cpuidle%u.%.*s", (guint32) entry->fields[KEY].value,
                              WK_TEXT_OF (name)),
-           wk_scale ((gint64) wire_find (state.bytes, VALUE).value, THOUSAND));
+           wk_scale ((gint64) wire_find (state.bytes, VALUE).value, WK_USEC));
     }
 }
 
@@ -243,7 +242,7 @@ read_thermal (Entry *entry)
 
   if (entry->fields[VALUE].number != 0)
     add_named (entry, WK_TRACK_TEMPERATURE, entry->fields[name].bytes, "Temperature",
-               value_of (entry, VALUE, THOUSAND));
+               value_of (entry, VALUE, MILLIDEGREES_PER_DEGREE));
 }
 
 /* The value is the driver's own. The kernel means hertz by it. */
@@ -264,10 +263,10 @@ read_disk (Entry *entry)
     const WkTrackKind *kind;
     gint64 factor;
   } counters[] = {
-    { "read_bytes", &bytes, SECTOR },    { "read_time", &time_spent, MILLION },
-    { "write_bytes", &bytes, SECTOR },   { "write_time", &time_spent, MILLION },
-    { "discard_bytes", &bytes, SECTOR }, { "discard_time", &time_spent, MILLION },
-    { "flush_count", &event_count, 1 },  { "flush_time", &time_spent, MILLION },
+    { "read_bytes", &bytes, SECTOR },    { "read_time", &time_spent, WK_MSEC },
+    { "write_bytes", &bytes, SECTOR },   { "write_time", &time_spent, WK_MSEC },
+    { "discard_bytes", &bytes, SECTOR }, { "discard_time", &time_spent, WK_MSEC },
+    { "flush_count", &event_count, 1 },  { "flush_time", &time_spent, WK_MSEC },
   };
   const WireBytes device = entry->fields[KEY].bytes;
   const WkGroupId group =

@@ -9,7 +9,6 @@
 #define MOST_WORDS_BEFORE_TIME 16
 
 /* Numbers are told apart by the widths that perf pads them to, here with the space before. */
-#define ADDRESS_WIDTH 17
 #define PERIOD_WIDTH 11
 #define LATENCY_CPU_WIDTH 4
 
@@ -163,7 +162,7 @@ static gboolean
 is_event (WkSpan word)
 {
   return (wk_span_length (word) > 1 && wk_span_last (word) == ':') ||
-         wk_span_starts (word, "PERF_RECORD_");
+         wk_span_starts (word, WK_PERF_OWN_RECORD);
 }
 
 /* Finds the frame at the end of @text, which starts at the end of a word or of nothing. Earlier
@@ -184,7 +183,7 @@ find_frame (WkSpan text)
       if (!is_address (word))
         continue;
       /* A tracepoint may print an address too, but pads none. */
-      if (word.end - start >= ADDRESS_WIDTH
+      if (word.end - start >= WK_PERF_ADDRESS_WIDTH
               ? is_first || has_module || found != NULL || word.at - start > 1
               : is_first && has_module && wk_span_find (rest, " (") != NULL)
         found = word.at;
@@ -201,7 +200,7 @@ parse_body (WkSpan text, WkPerfHeader *header)
   const WkSpan next = wk_span_take_word (&after);
   const char *frame;
 
-  if ((is_event (next) || word.end - text.at < ADDRESS_WIDTH) &&
+  if ((is_event (next) || word.end - text.at < WK_PERF_ADDRESS_WIDTH) &&
       parse_count (word, &header->period))
     {
       text = rest;
@@ -213,11 +212,11 @@ parse_body (WkSpan text, WkPerfHeader *header)
       wk_span_skip_from_end (&word, ":");
       header->event = word;
       /* The name of PERF_RECORD_FORK runs on into its ids. */
-      if (wk_span_starts (word, "PERF_RECORD_") && wk_span_find (word, "(") != NULL)
+      if (wk_span_starts (word, WK_PERF_OWN_RECORD) && wk_span_find (word, "(") != NULL)
         header->event.end = rest.at = wk_span_find (word, "(");
       text = rest;
     }
-  frame = wk_span_starts (word, "PERF_RECORD_") ? NULL : find_frame (text);
+  frame = wk_span_starts (word, WK_PERF_OWN_RECORD) ? NULL : find_frame (text);
   header->payload = wk_span_trim ((WkSpan){ text.at, frame != NULL ? frame : text.end });
   header->frame = wk_span_trim ((WkSpan){ frame != NULL ? frame : text.end, text.end });
 }
@@ -235,7 +234,7 @@ find_body (WkSpan line)
       const gssize width = word.end - start;
       gint64 count;
 
-      if (is_event (word) || (width >= ADDRESS_WIDTH && is_address (word)))
+      if (is_event (word) || (width >= WK_PERF_ADDRESS_WIDTH && is_address (word)))
         return period != NULL ? period : start;
       if (!wk_span_is_empty (word))
         period =
@@ -282,14 +281,15 @@ split_padded_frame (WkSpan line, WkSpan *address, WkSpan *rest)
   guint8 n_digits = 0;
   guint8 n_spaces = 0;
 
-  if (wk_span_length (line) <= ADDRESS_WIDTH || *line.at != '\t' || line.at[ADDRESS_WIDTH] != ' ')
+  if (wk_span_length (line) <= WK_PERF_ADDRESS_WIDTH || *line.at != '\t' ||
+      line.at[WK_PERF_ADDRESS_WIDTH] != ' ')
     return FALSE;
   for (int i = 0; i < LONGEST_ADDRESS; i++)
     {
       n_digits += ((guchar) (column[i] - '0') < 10) | ((guchar) (column[i] - 'a') < 6);
       n_spaces += (column[i] == ' ') & (column[i - 1] <= ' ');
     }
-  *rest = (WkSpan){ line.at + ADDRESS_WIDTH, line.end };
+  *rest = (WkSpan){ line.at + WK_PERF_ADDRESS_WIDTH, line.end };
   *address = (WkSpan){ rest->at - n_digits, rest->at };
   return n_digits > 0 && n_digits + n_spaces == LONGEST_ADDRESS;
 }

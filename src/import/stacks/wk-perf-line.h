@@ -8,6 +8,11 @@
 
 #include "wk-frames.h"
 
+/* perf pads an address to 16 digits, after a tab or a space. */
+#define WK_PERF_ADDRESS_WIDTH 17
+/* How the name of an event begins that is perf's own, and no sample. */
+#define WK_PERF_OWN_RECORD "PERF_RECORD_"
+
 typedef struct
 {
   WkSpan comm;

@@ -5,8 +5,6 @@
 #include "wk-stack-text.h"
 #include "wk-stacks.h"
 
-#define OWN_RECORD "PERF_RECORD_"
-
 /* In a file with nothing but frames, so many must agree. */
 #define FEWEST_BARE_FRAMES 2
 
@@ -70,16 +68,14 @@ is_ftrace (WkSpan line)
   return wk_line_parse (line, &event);
 }
 
-/* perf pads an address to 16 digits, after a tab or a space. */
 static gboolean
 is_padded_frame (WkSpan line)
 {
-  const gssize width = 17;
   WkSpan address;
   WkSpan rest;
 
   return g_ascii_isspace (wk_span_first (line)) && wk_perf_split_frame (line, &address, &rest) &&
-         address.end - line.at == width &&
+         address.end - line.at == WK_PERF_ADDRESS_WIDTH &&
          (*line.at == '\t' || !wk_span_is_empty (wk_span_trim (rest)));
 }
 
@@ -274,15 +270,16 @@ read_own_record (Script *script, const WkPerfHeader *header, WkSpan line)
       wk_stack_text_count (&script->text, WK_FAULT_UNREAD_BLOCK, line);
       return;
     }
-  if (wk_span_starts (header->event, OWN_RECORD "LOST") && wk_span_skip_past (&payload, "lost ") &&
-      wk_span_take_unsigned (&payload, &lost) && lost <= G_MAXUINT32)
+  if (wk_span_starts (header->event, WK_PERF_OWN_RECORD "LOST") &&
+      wk_span_skip_past (&payload, "lost ") && wk_span_take_unsigned (&payload, &lost) &&
+      lost <= G_MAXUINT32)
     wk_builder_count (script->text.import->builder, WK_FAULT_SAMPLES_LOST, lost,
                       script->text.number, NULL, 0);
   record = record_of (script, header);
-  record.kind =
-      wk_span_starts (header->event, OWN_RECORD "SWITCH") && wk_span_starts (header->payload, "OUT")
-          ? WK_RECORD_OFF_CPU
-          : WK_RECORD_RAW;
+  record.kind = wk_span_starts (header->event, WK_PERF_OWN_RECORD "SWITCH") &&
+                        wk_span_starts (header->payload, "OUT")
+                    ? WK_RECORD_OFF_CPU
+                    : WK_RECORD_RAW;
   add_record (script, &record, 0);
 }
 
@@ -299,7 +296,7 @@ looks_cut (const Script *script, const WkPerfHeader *header)
 static void
 read_header (Script *script, const WkPerfHeader *header, WkSpan line)
 {
-  const gboolean is_own_record = wk_span_starts (header->event, OWN_RECORD);
+  const gboolean is_own_record = wk_span_starts (header->event, WK_PERF_OWN_RECORD);
 
   if (script->is_timed && !header->has_time && !is_own_record)
     {
