@@ -7,8 +7,7 @@
 
 #include "wk-art-reader.h"
 
-/* The file's header after its version: the start in nanoseconds, the same in ticks, and the rate.
- */
+/* The file's header after its version: the start in nanoseconds and in ticks, and the rate. */
 #define HEADER_TICKS_AT 8
 #define HEADER_RATE_AT 16
 #define HEADER_REST 26
