@@ -4,6 +4,7 @@
 #pragma once
 
 #include "wk-event-reader.h"
+#include "wk-span.h"
 
 typedef struct
 {
@@ -29,6 +30,9 @@ const WkTrace *wk_event_reader_trace (const WkEventReader *reader);
  * last until the next call. */
 const char *
 wk_event_reader_bytes (WkEventReader *reader, guint64 place, gsize *size, GError **error);
+
+/* Returns only the first few of those bytes, where that is much faster; else none. */
+WkSpan wk_event_reader_glimpse (WkEventReader *reader, guint64 place);
 
 /* Copies the field's key and text, which need not be valid UTF-8, and fills in the rest. Returns
  * the copy, valid until the next is added, for the caller to set its number. */

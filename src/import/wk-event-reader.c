@@ -11,6 +11,9 @@
 
 /* More than one, so that a walk by thread, or over a file that is not in order, rereads less. */
 #define KEPT_BLOCKS 16
+#define GLIMPSE_SIZE 1024
+/* After so many glimpses in a row into one block, it is read whole. */
+#define MOST_GLIMPSES 8
 
 /* By WkEventType.is_kernel. */
 #define N_ORIGINS 2
@@ -46,6 +49,10 @@ struct WkEventReader
   const WkEventDecoder *const *decoders;
   gpointer states[N_ORIGINS];
   Block blocks[KEPT_BLOCKS];
+  WkGlimpser *glimpser; /* NULL until a block is read */
+  guint32 glimpsed;     /* the block of the last glimpse */
+  guint n_glimpses;
+  char glimpse[GLIMPSE_SIZE];
   GString *text; /* what the last call returned */
   GStringChunk *field_texts;
   GArray *fields;
@@ -79,6 +86,7 @@ wk_event_reader_free (WkEventReader *reader)
       reader->decoders[i]->free_state (reader->states[i]);
   for (guint i = 0; i < KEPT_BLOCKS; i++)
     g_free (reader->blocks[i].text);
+  g_clear_pointer (&reader->glimpser, wk_glimpser_free);
   g_string_free (reader->text, TRUE);
   g_string_chunk_free (reader->field_texts);
   g_array_unref (reader->fields);
@@ -107,12 +115,16 @@ wk_event_reader_bytes (WkEventReader *reader, guint64 place, gsize *size, GError
   const gsize offset = place % WK_BLOCK_SIZE;
   Block *block = &reader->blocks[number % KEPT_BLOCKS];
 
+  if (reader->glimpser == NULL)
+    reader->glimpser = wk_glimpser_new (reader->trace);
   if (block->text == NULL)
     block->text = g_malloc (WK_BLOCK_SIZE);
   if (block->size <= 0 || block->number != number)
     {
       block->number = number;
       block->size = wk_trace_read_block (reader->trace, number, block->text, error);
+      if (block->size > 0)
+        wk_glimpser_vouch (reader->glimpser, number);
     }
   if (block->size < 0)
     return NULL;
@@ -123,6 +135,21 @@ wk_event_reader_bytes (WkEventReader *reader, guint64 place, gsize *size, GError
     }
   *size = block->size - offset;
   return block->text + offset;
+}
+
+WkSpan
+wk_event_reader_glimpse (WkEventReader *reader, guint64 place)
+{
+  const guint32 number = place / WK_BLOCK_SIZE;
+  WkSpan bytes = { reader->glimpse, reader->glimpse };
+
+  if (reader->glimpser == NULL || reader->blocks[number % KEPT_BLOCKS].number == number)
+    return bytes;
+  reader->n_glimpses = number == reader->glimpsed ? reader->n_glimpses + 1 : 0;
+  reader->glimpsed = number;
+  if (reader->n_glimpses < MOST_GLIMPSES)
+    bytes.end += wk_glimpser_read (reader->glimpser, place, reader->glimpse, GLIMPSE_SIZE);
+  return bytes;
 }
 
 static guint

@@ -41,12 +41,6 @@ next_private_id (WkBuilder *builder)
   return WK_NO_ID - ++builder->n_private;
 }
 
-static WkStringId
-name_of_id (gint64 id)
-{
-  return wk_id_is_text (id) ? (WkStringId) (id - wk_text_id (0)) : 0;
-}
-
 gint32
 wk_builder_declare_process (WkBuilder *builder, gint64 pid)
 {
@@ -66,7 +60,7 @@ wk_builder_declare_process (WkBuilder *builder, gint64 pid)
   upid = wk_process_for (builder, id);
   process = &g_array_index (builder->processes, WkProcess, upid);
   process->pid = pid;
-  process->name = name_of_id (pid);
+  process->name = wk_id_text (pid);
   return id;
 }
 
@@ -94,7 +88,7 @@ declare_private_thread (WkBuilder *builder, gint32 process, gint64 tid)
   task = wk_task_new (builder, id, -1);
   task->is_private = TRUE;
   task->thread.tid = tid;
-  task->thread.name = name_of_id (tid);
+  task->thread.name = wk_id_text (tid);
   wk_task_bind (builder, task, process, WK_BOND_COLUMN);
   return id;
 }

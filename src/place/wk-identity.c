@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "wk-blocks.h"
 #include "wk-files.h"
-#include "wk-tables.h"
 #include "wk-user-file.h"
 
 /* Stored notes are found by these. They must never change. */
@@ -24,8 +24,8 @@ add_number (GChecksum *checksum, gint64 number)
 static int
 open_source (const WkTrace *trace)
 {
-  if (trace->files->source_fd >= 0)
-    return fcntl (trace->files->source_fd, F_DUPFD_CLOEXEC, 0);
+  if (wk_trace_source_fd (trace) >= 0)
+    return fcntl (wk_trace_source_fd (trace), F_DUPFD_CLOEXEC, 0);
   return g_file_test (trace->path, G_FILE_TEST_IS_REGULAR)
              ? open (trace->path, O_RDONLY | O_CLOEXEC)
              : -1;

@@ -18,7 +18,7 @@ static Name
 make_name (const WkTrace *trace, const char *type, gint64 owner, const char *name, guint32 id)
 {
   if (wk_id_is_text (owner))
-    return (Name){ type, 0, wk_trace_string (trace, (WkStringId) (owner - G_MININT64)), name, id };
+    return (Name){ type, 0, wk_trace_string (trace, wk_id_text (owner)), name, id };
   return (Name){ type, owner, "", name, id };
 }
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <glib/gi18n.h>
+#include <sys/stat.h>
 #include <zstd.h>
 
 #include "wk-checksum.h"
@@ -122,4 +123,81 @@ wk_trace_read_block (const WkTrace *trace, guint32 number, char *buffer, GError 
   else
     done = read_again (trace, &blocks[number], buffer, error);
   return done ? (gssize) blocks[number].size : -1;
+}
+
+gboolean
+wk_trace_block_is_continued (const WkTrace *trace, guint64 number)
+{
+  const WkBlock *blocks = trace->files->tables[WK_TABLE_BLOCKS].data;
+
+  return number + 1 < wk_trace_n_blocks (trace) && blocks[number].size == WK_BLOCK_SIZE;
+}
+
+int
+wk_trace_source_fd (const WkTrace *trace)
+{
+  return trace->files->source_fd;
+}
+
+/* ---- Glimpses ---- */
+
+struct WkGlimpser
+{
+  const WkTrace *trace;
+  struct timespec changed; /* the file's, before any block was read */
+  guint8 is_sound[];       /* by block */
+};
+
+static struct timespec
+last_change (const WkTrace *trace)
+{
+  struct stat status;
+
+  return fstat (trace->files->source_fd, &status) == 0 ? status.st_ctim : (struct timespec){ 0 };
+}
+
+WkGlimpser *
+wk_glimpser_new (const WkTrace *trace)
+{
+  WkGlimpser *glimpser = g_malloc0 (sizeof *glimpser + wk_trace_n_blocks (trace));
+
+  glimpser->trace = trace;
+  glimpser->changed = last_change (trace);
+  return glimpser;
+}
+
+void
+wk_glimpser_free (WkGlimpser *glimpser)
+{
+  g_free (glimpser);
+}
+
+void
+wk_glimpser_vouch (WkGlimpser *glimpser, guint32 number)
+{
+  const WkBlock *blocks = glimpser->trace->files->tables[WK_TABLE_BLOCKS].data;
+
+  glimpser->is_sound[number] = blocks[number].packed_size == 0 && glimpser->changed.tv_sec != 0;
+}
+
+gsize
+wk_glimpser_read (const WkGlimpser *glimpser, guint64 place, char *buffer, gsize size)
+{
+  const WkTrace *trace = glimpser->trace;
+  const WkBlock *blocks = trace->files->tables[WK_TABLE_BLOCKS].data;
+  const guint64 number = place / WK_BLOCK_SIZE;
+  const gsize offset = place % WK_BLOCK_SIZE;
+  struct timespec changed;
+
+  if (number >= wk_trace_n_blocks (trace) || !glimpser->is_sound[number] ||
+      offset >= blocks[number].size)
+    return 0;
+  size = MIN (size, blocks[number].size - offset);
+  if (wk_file_read_at (trace->files->source_fd, buffer, size, blocks[number].offset + offset) !=
+      (gssize) size)
+    return 0;
+  changed = last_change (trace);
+  return changed.tv_sec == glimpser->changed.tv_sec && changed.tv_nsec == glimpser->changed.tv_nsec
+             ? size
+             : 0;
 }

@@ -41,3 +41,24 @@ guint32 wk_trace_n_blocks (const WkTrace *trace);
 
 /* Reads a block into @buffer, which holds WK_BLOCK_SIZE. Returns its size, or -1. Any thread. */
 gssize wk_trace_read_block (const WkTrace *trace, guint32 number, char *buffer, GError **error);
+
+/* Whether the block is full, and another follows. */
+gboolean wk_trace_block_is_continued (const WkTrace *trace, guint64 number);
+
+/* The file that was loaded, whatever its path leads to by now; or -1. The trace keeps it open. */
+int wk_trace_source_fd (const WkTrace *trace);
+
+/* A block's hash vouches only for all of it, and reading that for each of many scattered events is
+ * slow. So this notes which blocks of a plain source were found sound, and reads a few bytes of
+ * such a block for as long as nothing has touched the file. One thread uses it. */
+typedef struct WkGlimpser WkGlimpser;
+
+/* Borrows @trace. */
+WkGlimpser *wk_glimpser_new (const WkTrace *trace);
+void wk_glimpser_free (WkGlimpser *glimpser);
+
+/* Call it when wk_trace_read_block () has succeeded. */
+void wk_glimpser_vouch (WkGlimpser *glimpser, guint32 number);
+
+/* Reads up to @size bytes from @place, within its block. Returns how many; 0 if it cannot vouch. */
+gsize wk_glimpser_read (const WkGlimpser *glimpser, guint64 place, char *buffer, gsize size);

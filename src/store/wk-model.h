@@ -281,6 +281,13 @@ wk_id_is_text (gint64 id)
   return id <= wk_text_id (G_MAXUINT32);
 }
 
+/* Returns 0 for an id that is a number. */
+static inline WkStringId
+wk_id_text (gint64 id)
+{
+  return wk_id_is_text (id) ? (WkStringId) (id - G_MININT64) : 0;
+}
+
 typedef struct
 {
   WkTrackId tracks[WK_N_CPU_TRACKS]; /* by WkTrackType, or WK_NONE */

@@ -64,6 +64,12 @@ struct WkTraceFiles
   WkUtid *threads_by_tid; /* made when first needed */
 };
 
+static inline const WkMapping *
+wk_trace_table (const WkTrace *trace, WkTable table)
+{
+  return &trace->files->tables[table];
+}
+
 /* Returns the path of @table in the index @folder. */
 char *wk_table_path (const char *folder, WkTable table);
 

@@ -27,25 +27,15 @@ wk_art_take_text (WkArtReader *reader, WkSpan *text)
   return TRUE;
 }
 
-static WkSpan
-take_column (WkSpan *text)
-{
-  WkSpan column = *text;
-
-  if (!wk_span_take_until (text, "\t", &column))
-    text->at = text->end;
-  return column;
-}
-
 void
 wk_art_add_method (WkArtReader *reader, guint64 id, WkSpan text)
 {
   const guint32 place = wk_methods_place (&reader->methods, id);
   WkMethod *method = wk_methods_at (&reader->methods, place);
-  const WkSpan class = take_column (&text);
-  const WkSpan name = take_column (&text);
-  const WkSpan signature = take_column (&text);
-  const WkSpan file = take_column (&text);
+  const WkSpan class = wk_span_take_part (&text, "\t");
+  const WkSpan name = wk_span_take_part (&text, "\t");
+  const WkSpan signature = wk_span_take_part (&text, "\t");
+  const WkSpan file = wk_span_take_part (&text, "\t");
 
   wk_methods_name (&reader->methods, place, class, name, signature);
   method->file = wk_span_equals (file, "null") ? 0 : add_text (reader, file);

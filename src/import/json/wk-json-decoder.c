@@ -52,10 +52,15 @@ fetch (WkEventReader *reader, State *state, WkEventId id, Taker take, gpointer o
   const WkTrace *trace = wk_event_reader_trace (reader);
   const guint32 n_blocks = wk_trace_n_blocks (trace);
   GString *joined = g_string_truncate (state->joined, 0);
-  guint32 block = wk_event_place (trace, id) / WK_BLOCK_SIZE;
+  const guint64 place = wk_event_place (trace, id);
+  const WkSpan glimpse = wk_event_reader_glimpse (reader, place);
+  guint32 block = place / WK_BLOCK_SIZE;
+  const char *bytes;
   gsize size;
-  const char *bytes = wk_event_reader_bytes (reader, wk_event_place (trace, id), &size, error);
 
+  if (!wk_span_is_empty (glimpse) && take (glimpse, out))
+    return TRUE;
+  bytes = wk_event_reader_bytes (reader, place, &size, error);
   if (bytes == NULL || take ((WkSpan){ bytes, bytes + size }, out))
     return bytes != NULL;
   g_string_append_len (joined, bytes, (gssize) size);

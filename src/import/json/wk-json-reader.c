@@ -406,6 +406,19 @@ wk_json_reader_offer (WkJsonReader *reader, WkJsonBatch *batch)
   reader->offset += wk_span_length (batch->text);
 }
 
+void
+wk_json_reader_offer_lines (WkJsonReader *reader, WkLineBatch *batch)
+{
+  if (reader->state != IN_KERNEL_TEXT || reader->held->len > 0 || reader->lines == NULL ||
+      reader->in_long_line)
+    {
+      wk_json_reader_feed (reader, batch->quoted);
+      return;
+    }
+  wk_json_lines_add_batch (reader->lines, batch);
+  reader->offset += wk_span_length (batch->quoted);
+}
+
 static void
 explain_no_events (const WkJsonReader *reader, GError **error)
 {

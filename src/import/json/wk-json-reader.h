@@ -4,6 +4,7 @@
 #pragma once
 
 #include "wk-builder.h"
+#include "wk-json-lines.h"
 #include "wk-json-parser.h"
 
 typedef struct WkJsonReader WkJsonReader;
@@ -21,6 +22,9 @@ void wk_json_reader_feed (WkJsonReader *reader, WkSpan text);
 /* Takes a batch that was parsed from the next bytes, in the guess that an event starts there. If
  * the guess was wrong, it reads the batch's text instead. */
 void wk_json_reader_offer (WkJsonReader *reader, WkJsonBatch *batch);
+
+/* The same, for the guess that a line of kernel text starts there. */
+void wk_json_reader_offer_lines (WkJsonReader *reader, WkLineBatch *batch);
 
 /* @is_whole is FALSE for a preview. Fails, with the cause, if there was no event. */
 gboolean wk_json_reader_finish (WkJsonReader *reader, gboolean is_whole, GError **error);

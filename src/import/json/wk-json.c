@@ -3,7 +3,8 @@
  *
  * Nothing in a block says where its first event starts, so a worker guesses, and parses on from
  * there. The reader gets the bytes before and after that run, in order, and so knows whether the
- * guess was right. If it was not, the reader parses the block itself.
+ * guess was right. If it was not, the reader parses the block itself. A block with no event in
+ * it may be kernel text in a string, and the first line of that is guessed in the same way.
  *
  * Few programs write their events in time order, so the builder always sorts. */
 
@@ -26,13 +27,21 @@ typedef struct
   WkSourceBlock block;
   WkBlockPacker *packer;
   WkJsonBatch batch;
+  WkLineBatch lines;
+  gboolean has_lines; /* and so no batch */
 } Chunk;
+
+typedef struct
+{
+  WkJsonParser *parser;
+  WkTokenizer *tokenizer; /* NULL until it is needed */
+} Worker;
 
 typedef struct
 {
   WkImport *import;
   Chunk *chunks;
-  WkJsonParser **parsers;
+  Worker *workers;
 
   /* The read stage's. */
   WkBlockReader blocks;
@@ -92,16 +101,24 @@ guess_first_event (WkSpan text)
 }
 
 static void
-work_on_chunk (gpointer data, guint slot, guint worker)
+work_on_chunk (gpointer data, guint slot, guint number)
 {
   Reading *reading = data;
   Chunk *chunk = &reading->chunks[slot];
-  WkSpan text = { chunk->block.text, chunk->block.text + chunk->block.size };
+  Worker *worker = &reading->workers[number];
+  const WkSpan text = { chunk->block.text, chunk->block.text + chunk->block.size };
+  const WkSpan events = { guess_first_event (text), text.end };
 
   wk_block_packer_pack (chunk->packer, chunk->block.text, chunk->block.size, chunk->block.offset);
-  text.at = guess_first_event (text);
-  wk_json_parser_run (reading->parsers[worker], text,
-                      chunk->block.offset + (text.at - chunk->block.text), &chunk->batch);
+  wk_json_parser_run (worker->parser, events, chunk->block.offset + (events.at - text.at),
+                      &chunk->batch);
+  chunk->has_lines = FALSE;
+  if (!wk_span_is_empty (events))
+    return;
+  if (worker->tokenizer == NULL)
+    worker->tokenizer = wk_tokenizer_new (reading->import->strings, FALSE);
+  wk_line_batch_guess (&chunk->lines, worker->tokenizer, text, chunk->block.offset);
+  chunk->has_lines = !wk_span_is_empty (chunk->lines.quoted);
 }
 
 static gboolean
@@ -110,12 +127,16 @@ apply_chunk (gpointer data, guint slot)
   Reading *reading = data;
   WkImport *import = reading->import;
   Chunk *chunk = &reading->chunks[slot];
+  const WkSpan guessed = chunk->has_lines ? chunk->lines.quoted : chunk->batch.text;
 
   wk_block_packer_write (chunk->packer, import->writer);
-  wk_json_reader_feed (reading->reader, (WkSpan){ chunk->block.text, chunk->batch.text.at });
-  wk_json_reader_offer (reading->reader, &chunk->batch);
+  wk_json_reader_feed (reading->reader, (WkSpan){ chunk->block.text, guessed.at });
+  if (chunk->has_lines)
+    wk_json_reader_offer_lines (reading->reader, &chunk->lines);
+  else
+    wk_json_reader_offer (reading->reader, &chunk->batch);
   wk_json_reader_feed (reading->reader,
-                       (WkSpan){ chunk->batch.text.end, chunk->block.text + chunk->block.size });
+                       (WkSpan){ guessed.end, chunk->block.text + chunk->block.size });
   import->progress (chunk->block.progress, import->user_data);
   return !g_cancellable_set_error_if_cancelled (import->cancellable, &reading->error) &&
          wk_builder_check (import->builder, &reading->error);
@@ -128,14 +149,14 @@ run_pipeline (Reading *reading)
   const guint n_workers = wk_pipeline_workers ();
   const guint n_slots = wk_pipeline_slots (n_workers);
   g_autofree Chunk *chunks = g_new0 (Chunk, n_slots);
-  g_autofree WkJsonParser **parsers = g_new0 (WkJsonParser *, n_workers);
+  g_autofree Worker *workers = g_new0 (Worker, n_workers);
 
   for (guint i = 0; i < n_slots; i++)
     chunks[i].packer = wk_block_packer_new (wk_source_is_plain (reading->import->source));
   for (guint i = 0; i < n_workers; i++)
-    parsers[i] = wk_json_parser_new (reading->import->strings);
+    workers[i].parser = wk_json_parser_new (reading->import->strings);
   reading->chunks = chunks;
-  reading->parsers = parsers;
+  reading->workers = workers;
 
   wk_pipeline_run (&stages, n_workers, reading);
 
@@ -143,9 +164,13 @@ run_pipeline (Reading *reading)
     {
       wk_block_packer_free (chunks[i].packer);
       wk_json_batch_clear (&chunks[i].batch);
+      wk_line_batch_clear (&chunks[i].lines);
     }
   for (guint i = 0; i < n_workers; i++)
-    wk_json_parser_free (parsers[i]);
+    {
+      wk_json_parser_free (workers[i].parser);
+      g_clear_pointer (&workers[i].tokenizer, wk_tokenizer_free);
+    }
 }
 
 gboolean

@@ -48,12 +48,9 @@ costs_nest (const guint8 *head, gsize length)
   wk_span_skip (&lines, "\xef\xbb\xbf");
   while (!wk_span_is_empty (lines))
     {
-      WkSpan line = lines;
+      WkSpan line = wk_span_trim (wk_span_take_part (&lines, "\n"));
       WkMatrixRow row;
 
-      if (!wk_span_take_until (&lines, "\n", &line))
-        lines.at = lines.end;
-      line = wk_span_trim (line);
       if (!wk_matrix_take_row (&line, &row))
         continue;
       n_callees += row.depth > caller.depth;

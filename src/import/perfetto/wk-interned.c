@@ -73,8 +73,8 @@ wk_interned_writer_finish (WkInternedWriter *interned, GError **error)
 WireBytes
 wk_interned_find (const WkTrace *trace, WkInternedName name, guint64 place)
 {
-  const WkMapping *table = &trace->files->tables[WK_TABLE_INTERNED];
-  const WkMapping *bytes = &trace->files->tables[WK_TABLE_INTERNED_BYTES];
+  const WkMapping *table = wk_trace_table (trace, WK_TABLE_INTERNED);
+  const WkMapping *bytes = wk_trace_table (trace, WK_TABLE_INTERNED_BYTES);
   const Row *rows = table->data;
   const gint64 hash = hash_of (name);
   gsize after = 0;

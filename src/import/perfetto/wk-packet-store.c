@@ -45,14 +45,6 @@ wk_packet_store_free (WkPacketStore *store)
 }
 
 static gboolean
-is_continued (const WkTrace *trace, guint64 block)
-{
-  const WkBlock *blocks = trace->files->tables[WK_TABLE_BLOCKS].data;
-
-  return block + 1 < wk_trace_n_blocks (trace) && blocks[block].size == WK_BLOCK_SIZE;
-}
-
-static gboolean
 load (const WkTrace *trace, guint32 block, Chunk *chunk, GError **error)
 {
   guint32 first = block;
@@ -61,9 +53,9 @@ load (const WkTrace *trace, guint32 block, Chunk *chunk, GError **error)
   WireBytes rest;
   WireField packet;
 
-  while (first > 0 && is_continued (trace, first - 1))
+  while (first > 0 && wk_trace_block_is_continued (trace, first - 1))
     first--;
-  while (is_continued (trace, last))
+  while (wk_trace_block_is_continued (trace, last))
     last++;
   chunk->size = 0;
   chunk->bytes = g_realloc_n (chunk->bytes, last - first + 1, WK_BLOCK_SIZE);

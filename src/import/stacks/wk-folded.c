@@ -206,10 +206,8 @@ read_line (WkStackText *text, WkSpan line)
   text->has_begun = TRUE;
   for (stack = wk_span_trim (stack); !wk_span_is_empty (stack);)
     {
-      WkSpan frame = stack;
+      const WkSpan frame = wk_span_take_part (&stack, ";");
 
-      if (!wk_span_take_until (&stack, ";", &frame))
-        stack.at = stack.end;
       wk_frames_add (text->frames, wk_frames_parse (text->frames, parse_frame, frame));
     }
   wk_weights_add (&folded->weights, wk_frames_finish (text->frames, FALSE), columns);

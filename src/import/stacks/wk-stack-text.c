@@ -51,11 +51,7 @@ without_line_end (WkSpan line)
 WkSpan
 wk_take_line (WkSpan *lines)
 {
-  WkSpan line = *lines;
-
-  if (!wk_span_take_until (lines, "\n", &line))
-    lines->at = lines->end;
-  return without_line_end (line);
+  return without_line_end (wk_span_take_part (lines, "\n"));
 }
 
 gboolean

@@ -148,6 +148,17 @@ wk_span_take_until (WkSpan *span, const char *text, WkSpan *before)
   return FALSE;
 }
 
+/* Takes what comes before @separator, and skips that; or else takes all that is left. */
+G_ALWAYS_INLINE static inline WkSpan
+wk_span_take_part (WkSpan *span, const char *separator)
+{
+  WkSpan part = *span;
+
+  if (!wk_span_take_until (span, separator, &part))
+    span->at = span->end;
+  return part;
+}
+
 static inline gboolean
 wk_span_skip_past (WkSpan *span, const char *text)
 {

@@ -68,6 +68,46 @@ items_come_out_by_key_and_ties_in_their_order_of_arrival (void **state)
   check_against_qsort (500, 1, 4);
 }
 
+static guint
+count_mapped_files (const char *folder)
+{
+  g_autofree char *maps = NULL;
+  guint count = 0;
+
+  assert_true (g_file_get_contents ("/proc/self/maps", &maps, NULL, NULL));
+  for (const char *at = maps; (at = strstr (at, folder)) != NULL; at++)
+    count++;
+  return count;
+}
+
+static void
+a_large_sort_drops_its_files_as_their_items_come_out (void **state)
+{
+  typedef struct
+  {
+    gint64 key;
+    guint8 rest[4088];
+  } Page;
+  enum
+  {
+    COUNT = 20000 /* which fill two files and a part */
+  };
+  g_autofree char *folder = wk_test_path ("runs");
+  g_autoptr (WkSorter) sorter = NULL;
+
+  assert_int_equal (g_mkdir_with_parents (folder, 0700), 0);
+  sorter = wk_sorter_new (sizeof (Page), 100, folder, NULL);
+  for (gint64 i = 0; i < COUNT; i++)
+    wk_sorter_add (sorter, &(Page){ i ^ 15 }, 1);
+  assert_true (wk_sorter_finish (sorter, NULL, NULL));
+  assert_int_equal (count_mapped_files (folder), 3);
+  for (gint64 i = 0; i < COUNT; i++)
+    assert_int_equal (((const Page *) wk_sorter_next (sorter))->key, i);
+  assert_int_equal (count_mapped_files (folder), 1);
+  assert_null (wk_sorter_next (sorter));
+  assert_int_equal (count_mapped_files (folder), 0);
+}
+
 static void
 a_folder_that_cannot_take_the_runs_is_named (void **state)
 {
@@ -83,6 +123,7 @@ main (void)
 {
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (items_come_out_by_key_and_ties_in_their_order_of_arrival),
+    cmocka_unit_test (a_large_sort_drops_its_files_as_their_items_come_out),
     cmocka_unit_test (a_folder_that_cannot_take_the_runs_is_named),
   };
 

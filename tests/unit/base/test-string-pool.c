@@ -108,12 +108,41 @@ nuls_and_broken_characters_are_left_out (void **state)
   assert_text (pool, 0, "");
 }
 
+/* So many that the table grows several times, and the text is written out in several pieces. */
+static void
+texts_added_together_get_the_ids_that_they_would_alone (void **state)
+{
+  enum
+  {
+    COUNT = 100000
+  };
+  g_autoptr (WkStringPool) pool = wk_string_pool_new (NULL, NULL);
+  g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
+  g_autofree WkStringRequest *requests = g_new (WkStringRequest, COUNT);
+
+  for (guint i = 0; i < COUNT; i++)
+    {
+      char *text =
+          i % 1000 == 0 ? g_strdup (i % 2000 == 0 ? "" : "\xff") : text_for (i - i % 3 / 2);
+
+      g_ptr_array_add (texts, text);
+      requests[i] = (WkStringRequest){ text, strlen (text), G_MAXUINT32 };
+    }
+  wk_string_pool_add_all (pool, requests, COUNT);
+  for (guint i = 0; i < COUNT; i++)
+    {
+      assert_text (pool, requests[i].id, i % 1000 == 0 ? "" : requests[i].text);
+      assert_int_equal (wk_string_pool_add_string (pool, requests[i].text), requests[i].id);
+    }
+}
+
 int
 main (void)
 {
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (many_threads_get_one_id_for_each_text),
     cmocka_unit_test (a_cache_tells_apart_texts_that_differ_in_any_one_byte),
+    cmocka_unit_test (texts_added_together_get_the_ids_that_they_would_alone),
     cmocka_unit_test (nuls_and_broken_characters_are_left_out),
   };
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "wk-error.h"
+#include "wk-load.h"
 #include "wk-phone.h"
 #include "wk-search.h"
 
@@ -169,6 +170,74 @@ arguments_of_a_shuffled_file_are_read_about_once (void **state)
                       (i / 2 * 1000 + 8 + i % 2) * (2 * WK_USEC));
 }
 
+#define N_SCATTERED 20000
+#define SCATTERED_STRIDE 7919 /* a prime, so each time comes once */
+
+/* Event n, by time, has the argument n. One in a hundred is longer than a glimpse. */
+static GString *
+write_scattered (void)
+{
+  GString *text = g_string_new ("[");
+
+  for (guint i = 0; i < N_SCATTERED; i++)
+    {
+      const guint time = i * SCATTERED_STRIDE % N_SCATTERED;
+
+      g_string_append_printf (text, "{\"ph\":\"i\",\"ts\":%u,%*s\"args\":{\"n\":%u}},\n", time,
+                              time % 100 == 0 ? 3000 : 500, "", time);
+    }
+  return text;
+}
+
+static void
+assert_scattered_arguments (WkEventReader *reader)
+{
+  for (WkEventId event = 0; event < N_SCATTERED; event++)
+    {
+      guint n_fields;
+      const WkField *fields = wk_event_reader_arguments (reader, event, &n_fields, NULL);
+
+      assert_int_equal (n_fields, 1);
+      assert_int_equal (g_ascii_strtoull (fields[0].text, NULL, 10), event);
+    }
+}
+
+static void
+scattered_events_are_read_without_their_blocks_until_the_file_changes (void **state)
+{
+  g_autoptr (GString) text = write_scattered ();
+  g_autofree char *path = wk_test_path ("scattered.json");
+  g_autoptr (WkTrace) trace = NULL;
+  g_autoptr (WkEventReader) reader = NULL;
+  guint n_refused = 0;
+  guint64 before;
+  FILE *file;
+
+  assert_true (g_file_set_contents (path, text->str, (gssize) text->len, NULL));
+  trace = wk_load (path, NULL, NULL, NULL);
+  reader = wk_event_reader_new (trace);
+  before = count_bytes_read ();
+  assert_scattered_arguments (reader);
+  assert_in_range (count_bytes_read () - before, text->len, 12 * text->len);
+
+  file = fopen (path, "r+");
+  assert_non_null (file);
+  assert_true (fputs (g_strdelimit (text->str, "0123456789", '7'), file) >= 0);
+  assert_int_equal (fclose (file), 0);
+  /* Blocks that were read before still answer, with what was true. */
+  for (WkEventId event = 0; event < 500; event++)
+    {
+      g_autoptr (GError) error = NULL;
+      guint n_fields;
+      const WkField *fields = wk_event_reader_arguments (reader, event, &n_fields, &error);
+
+      n_refused += g_error_matches (error, WK_ERROR, WK_ERROR_CHANGED);
+      if (error == NULL)
+        assert_int_equal (g_ascii_strtoull (fields[0].text, NULL, 10), event);
+    }
+  assert_true (n_refused > 0);
+}
+
 static void
 the_argument_that_matched_can_be_named (void **state)
 {
@@ -308,6 +377,7 @@ main (void)
     cmocka_unit_test (endless_backtracking_is_an_error_in_names_and_in_arguments),
     cmocka_unit_test (arguments_match_by_value_and_with_an_equals_sign_by_key),
     cmocka_unit_test (arguments_of_a_shuffled_file_are_read_about_once),
+    cmocka_unit_test (scattered_events_are_read_without_their_blocks_until_the_file_changes),
     cmocka_unit_test (the_argument_that_matched_can_be_named),
     cmocka_unit_test (a_marker_has_no_arguments_but_a_kernel_slice_has_its_fields),
     cmocka_unit_test (arguments_fail_when_cancelled_or_when_the_file_has_changed),
