@@ -14,6 +14,7 @@ base_sources = files(
   'wk-scratch.c',
   'wk-sorter.c',
   'wk-string-pool.c',
+  'wk-text.c',
   'wk-time.c',
 )
 

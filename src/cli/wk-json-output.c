@@ -2,6 +2,7 @@
 
 #include "wk-navigate.h"
 #include "wk-printer.h"
+#include "wk-text.h"
 
 JsonObject *
 wk_json_instance (const WkTrace *trace, const WkSelection *selection, WkRange range)
@@ -38,20 +39,9 @@ void
 wk_append_json (GString *out, JsonObject *root)
 {
   g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), root);
-  g_autofree char *raw = json_to_string (node, TRUE);
-  g_autofree char *json = g_utf8_make_valid (raw, -1);
+  g_autofree char *json = json_to_string (node, TRUE);
 
-  /* json-glib leaves U+001F, which JSON forbids, and the controls above ASCII. */
-  for (const char *at = json; *at != '\0'; at = g_utf8_next_char (at))
-    {
-      const gunichar c = g_utf8_get_char (at);
-
-      if (c != '\n' && g_unichar_iscntrl (c))
-        g_string_append_printf (out, "\\u%04x", c);
-      else
-        g_string_append_unichar (out, c);
-    }
-  g_string_append_c (out, '\n');
+  wk_append_json_document (out, json);
 }
 
 gboolean

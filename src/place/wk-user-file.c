@@ -9,6 +9,7 @@
 
 #include "wk-error.h"
 #include "wk-source.h"
+#include "wk-text.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -313,10 +314,9 @@ wk_user_file_write (const char *path, JsonObject *root, GError **error)
 {
   g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), root);
   g_autofree char *json = json_to_string (node, TRUE);
-  g_autoptr (GString) text = g_string_append_c (g_string_new (json), '\n');
+  g_autoptr (GString) text = g_string_new (NULL);
 
-  /* json-glib leaves this one, which JSON forbids. */
-  g_string_replace (text, "\x1f", "\\u001f", 0);
+  wk_append_json_document (text, json);
   /* What could not be read again is not written. */
   if (text->len > WK_USER_FILE_MAX_SIZE)
     return set_write_error (error, EFBIG, path);

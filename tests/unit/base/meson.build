@@ -5,6 +5,7 @@ foreach source : files(
   'test-radix.c',
   'test-sentences.c',
   'test-sorter.c',
+  'test-text.c',
   'test-time.c',
 )
   unit_tests += [['base', source, []]]
