@@ -8,6 +8,7 @@ cli_sources = files(
   'wk-cli-exit.c',
   'wk-cli-load.c',
   'wk-cli-options.c',
+  'wk-cli-text.c',
   'wk-command-calls.c',
   'wk-command-compare.c',
   'wk-command-export.c',

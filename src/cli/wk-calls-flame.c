@@ -29,7 +29,6 @@
 #define STATUS_BASELINE 66
 
 #define N_FORMS 3
-#define RGB(color) ((color) &0xffffff)
 
 typedef struct
 {
@@ -67,30 +66,6 @@ typedef struct
 
 /* ---- Text ---- */
 
-/* Returns @text on one line, without the characters that XML cannot hold. */
-static char *
-make_printable (const char *text)
-{
-  GString *printable = g_string_new (NULL);
-
-  wk_append_for_terminal (printable, text);
-  return g_string_free (printable, FALSE);
-}
-
-/* Escapes every argument. */
-G_GNUC_PRINTF (2, 3)
-static void
-append (Flame *flame, const char *format, ...)
-{
-  g_autofree char *text = NULL;
-  va_list arguments;
-
-  va_start (arguments, format);
-  text = g_markup_vprintf_escaped (format, arguments);
-  va_end (arguments);
-  g_string_append (flame->out, text);
-}
-
 /* Two decimals, whatever the locale. */
 static WkValueText
 number (double value)
@@ -98,6 +73,15 @@ number (double value)
   WkValueText result;
 
   g_ascii_formatd (result.text, sizeof result.text, "%.2f", value);
+  return result;
+}
+
+static WkValueText
+css_color (WkColor color)
+{
+  WkValueText result;
+
+  g_snprintf (result.text, sizeof result.text, "#%06x", color & 0xffffff);
   return result;
 }
 
@@ -137,8 +121,8 @@ function_of (Flame *flame, const WkCallNode *node)
 
   if (wk_id_map_get (&flame->places, key) != WK_ID_MAP_ABSENT)
     return wk_id_map_get (&flame->places, key);
-  function.name = make_printable (job->diff != NULL ? wk_flame_diff_name (job->diff, node)
-                                                    : wk_calls_name (job->calls, node->name));
+  function.name = wk_spell_out (job->diff != NULL ? wk_flame_diff_name (job->diff, node)
+                                                  : wk_calls_name (job->calls, node->name));
   find_forms (&function, origin);
   if (job->diff != NULL)
     function.color = heat;
@@ -267,15 +251,16 @@ append_frame (Flame *flame, const Frame *frame)
   g_autofree char *figures = figures_of (flame, frame);
   g_autofree char *label = label_of (function, width_of (flame, frame));
 
-  append (flame,
-          "<g><title>%s (%s)</title><rect x=\"%s\" y=\"%u\" width=\"%s\" height=\"%d\" "
-          "fill=\"#%06x\"/>",
-          function->name, figures, number (x).text, y, number (width_of (flame, frame)).text,
-          ROW - 1, RGB (function->color));
+  wk_append_markup (flame->out,
+                    "<g><title>%s (%s)</title><rect x=\"%s\" y=\"%u\" width=\"%s\" height=\"%d\" "
+                    "fill=\"%s\"/>",
+                    function->name, figures, number (x).text, y,
+                    number (width_of (flame, frame)).text, ROW - 1,
+                    css_color (function->color).text);
   if (label != NULL)
-    append (flame, "<text x=\"%s\" y=\"%u\">%s</text>", number (x + PADDING).text,
-            y + ROW - 1 - PADDING - 1, label);
-  append (flame, "</g>\n");
+    wk_append_markup (flame->out, "<text x=\"%s\" y=\"%u\">%s</text>", number (x + PADDING).text,
+                      y + ROW - 1 - PADDING - 1, label);
+  wk_append_markup (flame->out, "</g>\n");
 }
 
 static void
@@ -283,96 +268,102 @@ append_start (Flame *flame, const char *title)
 {
   const WkPalette *palette = flame->palette;
 
-  append (flame,
-          "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-          "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%u\">\n"
-          "<title>%s</title>\n",
-          flame->job->options.width, flame->height, title);
-  append (flame,
-          "<style>\n"
-          "svg { background: #%06x; color-scheme: %s }\n"
-          "text { font-family: monospace; font-size: 12px; fill: #%06x; white-space: pre }\n"
-          "#title { font-family: sans-serif; font-size: 15px; font-weight: bold }\n"
-          "#frames text { pointer-events: none }\n"
-          "#frames rect { stroke: #%06x; stroke-width: 0.4 }\n"
-          "#frames g:hover rect { stroke: #%06x; stroke-width: 1 }\n"
-          ".live g { cursor: pointer }\n"
-          ".caller, .searched g { opacity: 0.5 }\n"
-          ".searched .match { opacity: 1 }\n"
-          ".match rect { fill: #%06x }\n"
-          ".match text { fill: #%06x }\n"
-          "</style>\n"
-          "<rect width=\"100%%\" height=\"100%%\" fill=\"#%06x\"/>\n",
-          RGB (palette->background), flame->job->options.dark ? "dark" : "light",
-          RGB (palette->text), RGB (palette->background), RGB (palette->text), RGB (palette->match),
-          RGB (palette->on_match), RGB (palette->background));
+  wk_append_markup (flame->out,
+                    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                    "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%u\">\n"
+                    "<title>%s</title>\n",
+                    flame->job->options.width, flame->height, title);
+  wk_append_markup (flame->out,
+                    "<style>\n"
+                    "svg { background: %s; color-scheme: %s }\n"
+                    "text { font-family: monospace; font-size: 12px; fill: %s; white-space: pre }\n"
+                    "#title { font-family: sans-serif; font-size: 15px; font-weight: bold }\n"
+                    "#frames text { pointer-events: none }\n"
+                    "#frames rect { stroke: %s; stroke-width: 0.4 }\n"
+                    "#frames g:hover rect { stroke: %s; stroke-width: 1 }\n"
+                    ".live g { cursor: pointer }\n"
+                    ".caller, .searched g { opacity: 0.5 }\n"
+                    ".searched .match { opacity: 1 }\n"
+                    ".match rect { fill: %s }\n"
+                    ".match text { fill: %s }\n"
+                    "</style>\n"
+                    "<rect width=\"100%%\" height=\"100%%\" fill=\"%s\"/>\n",
+                    css_color (palette->background).text,
+                    flame->job->options.dark ? "dark" : "light", css_color (palette->text).text,
+                    css_color (palette->background).text, css_color (palette->text).text,
+                    css_color (palette->match).text, css_color (palette->on_match).text,
+                    css_color (palette->background).text);
 }
 
 static void
 append_header (Flame *flame, const char *title)
 {
-  g_autofree char *source = make_printable (flame->job->request.source->title);
+  g_autofree char *source = wk_spell_out (flame->job->request.source->title);
   g_autofree char *summary =
       g_strdup_printf ("%s · %s · %s", source, flame->info->measure.title,
                        wk_measure_exact (&flame->info->measure, flame->info->total).text);
   double x = MARGIN + CELL * (wk_terminal_width (summary) + LEAST_CELLS);
 
-  append (flame,
-          "<g id=\"header\"><rect width=\"100%%\" height=\"%d\" fill=\"#%06x\"/>\n"
-          "<text id=\"title\" x=\"%d\" y=\"%d\">%s</text>\n"
-          "<text x=\"%d\" y=\"%d\">%s</text>\n"
-          "<text id=\"status\" x=\"%d\" y=\"%d\"/>\n",
-          HEADER - PADDING, RGB (flame->palette->background), MARGIN, TITLE_BASELINE, title, MARGIN,
-          LEGEND_BASELINE, summary, MARGIN, STATUS_BASELINE);
+  wk_append_markup (flame->out,
+                    "<g id=\"header\"><rect width=\"100%%\" height=\"%d\" fill=\"%s\"/>\n"
+                    "<text id=\"title\" x=\"%d\" y=\"%d\">%s</text>\n"
+                    "<text x=\"%d\" y=\"%d\">%s</text>\n"
+                    "<text id=\"status\" x=\"%d\" y=\"%d\"/>\n",
+                    HEADER - PADDING, css_color (flame->palette->background).text, MARGIN,
+                    TITLE_BASELINE, title, MARGIN, LEGEND_BASELINE, summary, MARGIN,
+                    STATUS_BASELINE);
   if (flame->job->diff != NULL)
-    append (flame, "<text x=\"%s\" y=\"%d\">%s</text>\n", number (x).text, LEGEND_BASELINE,
-            wk_flame_diff_legend (flame->job->diff));
+    wk_append_markup (flame->out, "<text x=\"%s\" y=\"%d\">%s</text>\n", number (x).text,
+                      LEGEND_BASELINE, wk_flame_diff_legend (flame->job->diff));
   for (WkOrigin origin = WK_ORIGIN_UNKNOWN + 1; origin < WK_N_ORIGINS; origin++)
     if (flame->has_origin[origin])
       {
-        append (flame,
-                "<rect x=\"%s\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"#%06x\"/><text x=\"%s\" "
-                "y=\"%d\">%s</text>\n",
-                number (x).text, LEGEND_BASELINE - SWATCH + 1, SWATCH, SWATCH,
-                RGB (flame->palette->origins[origin][1]), number (x + 2 * CELL).text,
-                LEGEND_BASELINE, wk_origin_title (origin));
+        wk_append_markup (
+            flame->out,
+            "<rect x=\"%s\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"%s\"/><text x=\"%s\" "
+            "y=\"%d\">%s</text>\n",
+            number (x).text, LEGEND_BASELINE - SWATCH + 1, SWATCH, SWATCH,
+            css_color (flame->palette->origins[origin][1]).text, number (x + 2 * CELL).text,
+            LEGEND_BASELINE, wk_origin_title (origin));
         x += CELL * (wk_terminal_width (wk_origin_title (origin)) + 4);
       }
-  append (flame, "</g>\n");
+  wk_append_markup (flame->out, "</g>\n");
 }
 
 /* A line for each function and each frame, with tabs between its fields. */
 static void
 append_data (Flame *flame)
 {
-  append (flame,
-          "<metadata id=\"settings\" data-margin=\"%d\" data-header=\"%d\" data-row=\"%d\" "
-          "data-cell=\"%s\" data-padding=\"%d\" data-least-width=\"%s\" data-least-cells=\"%d\" "
-          "data-inverted=\"%d\" data-search=\"%s\" data-reset=\"%s\" data-matched=\"%s\"/>\n",
-          MARGIN, HEADER, ROW, number (CELL).text, PADDING, number (LEAST_WIDTH).text, LEAST_CELLS,
-          flame->job->options.invert,
-          _("Search"), _("Reset Zoom"),
-                           flame->is_partial ? _("Matched: at least %s") : _("Matched: %s"));
-  append (flame, "<metadata id=\"functions\">");
+  wk_append_markup (
+      flame->out,
+      "<metadata id=\"settings\" data-margin=\"%d\" data-header=\"%d\" data-row=\"%d\" "
+      "data-cell=\"%s\" data-padding=\"%d\" data-least-width=\"%s\" data-least-cells=\"%d\" "
+      "data-inverted=\"%d\" data-search=\"%s\" data-reset=\"%s\" data-matched=\"%s\"/>\n",
+      MARGIN, HEADER, ROW, number (CELL).text, PADDING, number (LEAST_WIDTH).text, LEAST_CELLS,
+      flame->job->options.invert,
+      _("Search"), _("Reset Zoom"),
+                       flame->is_partial ? _("Matched: at least %s") : _("Matched: %s"));
+  wk_append_markup (flame->out, "<metadata id=\"functions\">");
   for (guint i = 0; i < flame->functions->len; i++)
     {
       const Function *function = function_at (flame, i);
 
-      append (flame, "#%06x\t%s", RGB (function->color), function->name);
+      wk_append_markup (flame->out, "%s\t%s", css_color (function->color).text, function->name);
       for (guint form = 1; form < N_FORMS && function->forms[form] != function->name; form++)
-        append (flame, "\t%s", function->forms[form]);
-      append (flame, "\n");
+        wk_append_markup (flame->out, "\t%s", function->forms[form]);
+      wk_append_markup (flame->out, "\n");
     }
-  append (flame, "</metadata>\n<metadata id=\"stacks\">");
+  wk_append_markup (flame->out, "</metadata>\n<metadata id=\"stacks\">");
   for (guint i = 0; i < flame->frames->len; i++)
     {
       const Frame *frame = &g_array_index (flame->frames, Frame, i);
       g_autofree char *figures = figures_of (flame, frame);
 
-      append (flame, "%u\t%u\t%" G_GINT64_FORMAT "\t%s\n", frame->depth, frame->function,
-              frame->total, figures);
+      g_string_append_printf (flame->out, "%u\t%u\t%" G_GINT64_FORMAT "\t", frame->depth,
+                              frame->function, frame->total);
+      wk_append_markup (flame->out, "%s\n", figures);
     }
-  append (flame, "</metadata>\n");
+  wk_append_markup (flame->out, "</metadata>\n");
 }
 
 static void
@@ -380,10 +371,10 @@ append_picture (Flame *flame)
 {
   const WkCallsJob *job = flame->job;
   g_autofree char *file = g_filename_display_basename (job->cli.trace->path);
-  g_autofree char *title = make_printable (job->options.title != NULL ? job->options.title
-                                                                      : g_str_equal (file, "-")
-                                               ? _("Flame Graph")
-                                               : file);
+  g_autofree char *title = wk_spell_out (job->options.title != NULL ? job->options.title
+                                                                    : g_str_equal (file, "-")
+                                             ? _("Flame Graph")
+                                             : file);
   g_autoptr (GBytes) script = g_resource_lookup_data (
       wk_cli_get_resource (), "/org/wakeline/cli/wk-flame.js", G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
   const Frame *frames = (const Frame *) flame->frames->data;
@@ -394,11 +385,11 @@ append_picture (Flame *flame)
       flame->height = MAX (flame->height, HEADER + (frames[i].depth + 1) * ROW + MARGIN);
 
   append_start (flame, title);
-  append (flame, "<g id=\"frames\">\n");
+  wk_append_markup (flame->out, "<g id=\"frames\">\n");
   for (guint i = 0; i < flame->frames->len; i++)
     if (width_of (flame, &frames[i]) >= LEAST_WIDTH)
       append_frame (flame, &frames[i]);
-  append (flame, "</g>\n");
+  wk_append_markup (flame->out, "</g>\n");
   append_header (flame, title);
   append_data (flame);
   g_string_append_printf (flame->out, "<script><![CDATA[\n%s]]></script>\n</svg>\n",

@@ -52,50 +52,6 @@ wk_print_to (GOutputStream *stream, GString *text, GError **error)
 
 /* ---- Text ---- */
 
-/* Those that change the text's direction, and the two that XML cannot hold. */
-static gboolean
-is_unfit (gunichar c)
-{
-  return (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069) || c == 0xfffe || c == 0xffff;
-}
-
-void
-wk_append_for_terminal (GString *out, const char *text)
-{
-  g_autofree char *valid = g_utf8_make_valid (text, -1);
-
-  for (const char *p = valid; *p != '\0'; p = g_utf8_next_char (p))
-    {
-      gunichar c = g_utf8_get_char (p);
-
-      if (c == '\n' || c == '\t')
-        g_string_append (out, c == '\n' ? "\\n" : "\\t");
-      else if (g_unichar_iscntrl (c))
-        g_string_append_printf (out, "\\x%02x", c);
-      else if (is_unfit (c))
-        g_string_append_printf (out, "\\u%04x", c);
-      else
-        g_string_append_unichar (out, c);
-    }
-}
-
-guint
-wk_terminal_width (const char *text)
-{
-  guint width = 0;
-
-  for (const char *p = text; *p != '\0'; p = g_utf8_next_char (p))
-    {
-      gunichar c = g_utf8_get_char (p);
-
-      if (c < 0x80)
-        width++;
-      else if (!g_unichar_iszerowidth (c))
-        width += g_unichar_iswide (c) ? 2 : 1;
-    }
-  return width;
-}
-
 static void
 hold_cell (WkPrinter *printer, Column *column, const WkCell *cell)
 {

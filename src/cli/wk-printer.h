@@ -5,6 +5,7 @@
 #include <gio/gio.h>
 
 #include "wk-cell.h"
+#include "wk-cli-text.h"
 
 typedef enum
 {
@@ -28,12 +29,6 @@ void wk_printer_align_right (WkPrinter *printer, guint column);
 /* @cells has one for each column, and need not outlive the call. Both fail if a write does. */
 gboolean wk_printer_add_row (WkPrinter *printer, const WkCell *cells, GError **error);
 gboolean wk_printer_finish (WkPrinter *printer, GError **error);
-
-/* Appends @text as valid UTF-8 on one line, with control characters spelt out: "\n", "\x1b". */
-void wk_append_for_terminal (GString *out, const char *text);
-
-/* Returns how many cells of a terminal @text takes; it must be valid UTF-8. */
-guint wk_terminal_width (const char *text);
 
 /* Writes to standard output, and flushes. */
 gboolean wk_print (const GString *text, GError **error);

@@ -7,7 +7,6 @@
 #include "wk-report.h"
 
 #define FINDINGS_PICTURED 4
-#define CONTROL_REFERENCE "&#x" /* how GLib begins to escape a control character */
 
 static const char head[] =
     "<meta charset=\"utf-8\">\n"
@@ -34,37 +33,6 @@ static const char head[] =
     "img { display: block; max-width: 100%; margin-top: .8em; outline: 1px solid var(--line) }\n"
     "</style>\n";
 
-static void append (GString *out, const char *format, ...) G_GNUC_PRINTF (2, 3);
-
-/* Escapes every argument, and spells out its control characters as the text report does. */
-static void
-append (GString *out, const char *format, ...)
-{
-  g_autofree char *text = NULL;
-  g_auto (GStrv) lines = NULL;
-  va_list arguments;
-
-  va_start (arguments, format);
-  text = g_markup_vprintf_escaped (format, arguments);
-  va_end (arguments);
-  lines = g_strsplit (text, "\n", -1);
-  for (char **line = lines; *line != NULL; line++)
-    {
-      char *rest = *line;
-      char *reference;
-
-      for (; (reference = strstr (rest, CONTROL_REFERENCE)) != NULL; rest++)
-        {
-          *reference = '\0';
-          wk_append_for_terminal (out, rest);
-          g_string_append_printf (out, "\\x%02lx",
-                                  strtoul (reference + strlen (CONTROL_REFERENCE), &rest, 16));
-        }
-      wk_append_for_terminal (out, rest);
-      g_string_append (out, line[1] != NULL ? "\n" : "");
-    }
-}
-
 static void
 append_picture (GString *out, WkTrace *trace, const WkFinding *finding)
 {
@@ -72,11 +40,11 @@ append_picture (GString *out, WkTrace *trace, const WkFinding *finding)
   g_autofree char *dark = wk_finding_picture (trace, finding, TRUE);
 
   if (light != NULL && dark != NULL)
-    append (out,
-            "<picture><source media=\"(prefers-color-scheme: dark)\" "
-            "srcset=\"data:image/png;base64,%s\">\n"
-            "<img alt=\"%s\" src=\"data:image/png;base64,%s\"></picture>\n",
-            dark, _("The timeline around the longest instance"), light);
+    wk_append_markup (out,
+                      "<picture><source media=\"(prefers-color-scheme: dark)\" "
+                      "srcset=\"data:image/png;base64,%s\">\n"
+                      "<img alt=\"%s\" src=\"data:image/png;base64,%s\"></picture>\n",
+                      dark, _("The timeline around the longest instance"), light);
 }
 
 static void
@@ -86,16 +54,18 @@ append_instances (WkReportOutput *output, const WkTrace *trace, const WkFinding 
 
   if (wk_report_n_instances_shown (output, finding) == 0)
     return;
-  append (out, "<table><tr><th class=\"time\">%s</th><th class=\"time\">%s</th><th></th></tr>\n",
-          _("Start"), _("Duration"));
+  wk_append_markup (
+      out, "<table><tr><th class=\"time\">%s</th><th class=\"time\">%s</th><th></th></tr>\n",
+      _("Start"), _("Duration"));
   for (guint i = 0; i < wk_report_n_instances_shown (output, finding); i++)
     {
       const WkInstance *instance = &g_array_index (finding->instances, WkInstance, i);
       g_autofree char *label = wk_instance_label (trace, instance);
 
-      append (out, "<tr><td class=\"time\">%s</td><td class=\"time\">%s</td><td>%s</td></tr>\n",
-              wk_time_ftrace (instance->range.start).text,
-              wk_time_brief (instance->range.end - instance->range.start).text, label);
+      wk_append_markup (
+          out, "<tr><td class=\"time\">%s</td><td class=\"time\">%s</td><td>%s</td></tr>\n",
+          wk_time_ftrace (instance->range.start).text,
+          wk_time_brief (instance->range.end - instance->range.start).text, label);
     }
   g_string_append (out, "</table>\n");
 }
@@ -108,16 +78,16 @@ append_finding (WkReportOutput *output, const WkReport *report, guint place)
   GString *out = output->text;
 
   if (wk_report_heading (report, place) != NULL)
-    append (out, "<h3>%s</h3>\n", wk_report_heading (report, place));
+    wk_append_markup (out, "<h3>%s</h3>\n", wk_report_heading (report, place));
   if (finding->lost > 0)
-    append (out,
-            "<article><h4><span class=\"lost\">%s</span>%s</h4>\n"
-            "<div class=\"bar\" style=\"width: %d%%\"></div>\n",
-            wk_time_brief (finding->lost).text, finding->title,
-            MAX (1, (int) (100.0 * (double) finding->lost / (double) first->lost)));
+    wk_append_markup (out,
+                      "<article><h4><span class=\"lost\">%s</span>%s</h4>\n"
+                      "<div class=\"bar\" style=\"width: %d%%\"></div>\n",
+                      wk_time_brief (finding->lost).text, finding->title,
+                      MAX (1, (int) (100.0 * (double) finding->lost / (double) first->lost)));
   else
-    append (out, "<article><h4>%s</h4>\n", finding->title);
-  append (out, "<p>%s</p>\n", finding->detail);
+    wk_append_markup (out, "<article><h4>%s</h4>\n", finding->title);
+  wk_append_markup (out, "<p>%s</p>\n", finding->detail);
   append_instances (output, report->trace, finding);
   if (place < FINDINGS_PICTURED)
     append_picture (out, report->trace, finding);
@@ -130,14 +100,15 @@ append_summary (GString *out, const WkReport *report)
   g_autofree char *summary = report->error == NULL ? wk_report_summary (report) : NULL;
 
   if (report->error == NULL)
-    append (out, "<p>%s</p>\n", summary);
+    wk_append_markup (out, "<p>%s</p>\n", summary);
   else
-    append (out, "<p class=\"bad\">%s</p>\n", report->error->message);
+    wk_append_markup (out, "<p class=\"bad\">%s</p>\n", report->error->message);
   for (const WkVerdict *verdict = report->verdicts; verdict < report->verdicts + WK_N_BUDGETS;
        verdict++)
     if (verdict->text != NULL)
-      append (out, wk_verdict_is_exceeded (verdict) ? "<p class=\"bad\">%s</p>\n" : "<p>%s</p>\n",
-              verdict->text);
+      wk_append_markup (
+          out, wk_verdict_is_exceeded (verdict) ? "<p class=\"bad\">%s</p>\n" : "<p>%s</p>\n",
+          verdict->text);
 }
 
 static void
@@ -145,12 +116,12 @@ add (WkReportOutput *output, const WkReport *report)
 {
   g_autofree char *footnote = NULL;
 
-  append (output->index, "<tr><td><p><a href=\"#trace-%u\">%s</a></p></td><td>", output->n_traces,
-          report->name);
+  wk_append_markup (output->index, "<tr><td><p><a href=\"#trace-%u\">%s</a></p></td><td>",
+                    output->n_traces, report->name);
   append_summary (output->index, report);
   g_string_append (output->index, "</td></tr>\n");
 
-  append (output->text, "<h2 id=\"trace-%u\">%s</h2>\n", output->n_traces, report->name);
+  wk_append_markup (output->text, "<h2 id=\"trace-%u\">%s</h2>\n", output->n_traces, report->name);
   append_summary (output->text, report);
   if (report->error != NULL)
     return;
@@ -158,7 +129,7 @@ add (WkReportOutput *output, const WkReport *report)
     append_finding (output, report, i);
   footnote = wk_report_footnote (output, report);
   if (footnote != NULL)
-    append (output->text, "<p>%s</p>\n", footnote);
+    wk_append_markup (output->text, "<p>%s</p>\n", footnote);
 }
 
 static void
@@ -167,8 +138,8 @@ finish (WkReportOutput *output)
   g_autoptr (GString) top = g_string_new ("<!DOCTYPE html>\n<html>\n<head>\n");
 
   g_string_append (top, head);
-  append (top, "<title>%s</title>\n</head>\n<body>\n<h1>%s</h1>\n",
-          _("Wakeline Report"), _("Wakeline Report"));
+  wk_append_markup (top, "<title>%s</title>\n</head>\n<body>\n<h1>%s</h1>\n",
+                    _("Wakeline Report"), _("Wakeline Report"));
   if (output->n_traces > 1)
     g_string_append_printf (top, "<table>\n%s</table>\n", output->index->str);
   g_string_prepend (output->text, top->str);

@@ -159,6 +159,14 @@ the_page_holds_its_pictures_and_the_traces_text_stays_text (void **state)
   assert_false (g_regex_match_simple ("<script|<b>|<i>|\033|https?:", run.out, 0, 0));
 }
 
+static void
+the_page_spells_out_a_newline_in_a_name_as_the_text_does (void **state)
+{
+  g_auto (Run) run = run_on (frames, "report $T \"$T\n\t\033&#x41;\" --html");
+
+  assert_holds (run.out, "trace.txt\\n\\t\\x1b&amp;#x41;</h2>");
+}
+
 int
 main (void)
 {
@@ -170,6 +178,7 @@ main (void)
     cmocka_unit_test (a_budget_with_nothing_to_measure_is_a_warning),
     cmocka_unit_test (a_trace_that_fails_to_load_does_not_stop_the_rest),
     cmocka_unit_test (the_page_holds_its_pictures_and_the_traces_text_stays_text),
+    cmocka_unit_test (the_page_spells_out_a_newline_in_a_name_as_the_text_does),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);
