@@ -61,31 +61,12 @@ wk_calls_job_shows (const WkCallsJob *job, const WkCallNode *node)
          (double) node->total >= job->least_share * (double) wk_calls_info (job->calls)->total;
 }
 
-/* Both strings are untranslated. */
-typedef struct
-{
-  const char *id;    /* the key of JSON and CSV; NULL if the column is only for people */
-  const char *title; /* NULL if it is only for programs */
-} WkCallsColumn;
-
-#define WK_CALLS_MOST_COLUMNS 16
-
-/* A table of which each format has its own columns. */
-typedef struct
-{
-  WkPrinter *printer;
-  guint n_shown;
-  guint shown[WK_CALLS_MOST_COLUMNS];
-} WkCallsTable;
-
-/* @units (nullable) has for each column NULL, or a translated unit to follow its title. */
-void wk_calls_table_init (WkCallsTable *table,
-                          const WkCallsJob *job,
-                          const WkCallsColumn *columns,
-                          const char *const *units,
-                          guint count);
-gboolean wk_calls_table_add (WkCallsTable *table, const WkCell *cells, GError **error);
-void wk_calls_table_clear (WkCallsTable *table);
+/* The titles of @columns are untranslated. @units (nullable) has for each column NULL, or a
+ * translated unit to follow its title. */
+WkPrinter *wk_calls_printer_new (const WkCallsJob *job,
+                                 const WkPrinterColumn *columns,
+                                 const char *const *units,
+                                 guint count);
 
 /* The views. */
 gboolean wk_calls_write_tree (WkCallsJob *job, GError **error);
@@ -96,5 +77,3 @@ gboolean wk_calls_write_classes (WkCallsJob *job, GError **error);
 gboolean wk_calls_write_sources (WkCallsJob *job, GError **error);
 gboolean wk_calls_write_dumps (WkCallsJob *job, GError **error);
 gboolean wk_calls_write_reports (WkCallsJob *job, GError **error);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WkCallsTable, wk_calls_table_clear)

@@ -7,46 +7,29 @@
 
 /* ---- Tables ---- */
 
-void
-wk_calls_table_init (WkCallsTable *table,
-                     const WkCallsJob *job,
-                     const WkCallsColumn *columns,
-                     const char *const *units,
-                     guint count)
+WkPrinter *
+wk_calls_printer_new (const WkCallsJob *job,
+                      const WkPrinterColumn *columns,
+                      const char *const *units,
+                      guint count)
 {
-  const gboolean for_people = job->cli.format == WK_FORMAT_TEXT;
-  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) titles = g_ptr_array_new_with_free_func (g_free);
+  g_autofree WkPrinterColumn *translated = g_memdup2 (columns, count * sizeof *columns);
+  WkPrinter *printer;
 
-  g_assert (count <= WK_CALLS_MOST_COLUMNS);
-  table->n_shown = 0;
   for (guint i = 0; i < count; i++)
-    {
-      if ((for_people ? columns[i].title : columns[i].id) == NULL)
-        continue;
-      table->shown[table->n_shown++] = i;
-      if (for_people && units != NULL && units[i] != NULL)
-        g_ptr_array_add (names, g_strdup_printf ("%s (%s)", _(columns[i].title), units[i]));
-      else
-        g_ptr_array_add (names, g_strdup (for_people ? _(columns[i].title) : columns[i].id));
-    }
-  table->printer = wk_printer_new (job->cli.format, (const char *const *) names->pdata, names->len);
-  wk_printer_set_stream (table->printer, job->stream);
-}
+    if (columns[i].title != NULL)
+      {
+        char *title = units != NULL && units[i] != NULL
+            ? g_strdup_printf ("%s (%s)", _(columns[i].title), units[i])
+                               : g_strdup (_(columns[i].title));
 
-gboolean
-wk_calls_table_add (WkCallsTable *table, const WkCell *cells, GError **error)
-{
-  WkCell shown[WK_CALLS_MOST_COLUMNS];
-
-  for (guint i = 0; i < table->n_shown; i++)
-    shown[i] = cells[table->shown[i]];
-  return wk_printer_add_row (table->printer, shown, error);
-}
-
-void
-wk_calls_table_clear (WkCallsTable *table)
-{
-  g_clear_pointer (&table->printer, wk_printer_free);
+        g_ptr_array_add (titles, title);
+        translated[i].title = title;
+      }
+  printer = wk_printer_new_choosing (job->cli.format, translated, count);
+  wk_printer_set_stream (printer, job->stream);
+  return printer;
 }
 
 static WkCell
@@ -66,7 +49,7 @@ pid_cell (const WkTrace *trace, WkUpid upid)
 gboolean
 wk_calls_write_classes (WkCallsJob *job, GError **error)
 {
-  static const WkCallsColumn columns[] = {
+  static const WkPrinterColumn columns[] = {
     { "ts" },
     { "pid", N_ ("PID") },
     { "count", N_ ("Objects") },
@@ -77,9 +60,9 @@ wk_calls_write_classes (WkCallsJob *job, GError **error)
   const char *const units[G_N_ELEMENTS (columns)] = { [3] = _("bytes"), [4] = _("bytes") };
   const WkTrace *trace = job->cli.trace;
   g_autoptr (GArray) classes = wk_heap_classes_new (trace, &job->request);
-  g_auto (WkCallsTable) table = { 0 };
+  g_autoptr (WkPrinter) printer =
+      wk_calls_printer_new (job, columns, units, G_N_ELEMENTS (columns));
 
-  wk_calls_table_init (&table, job, columns, units, G_N_ELEMENTS (columns));
   for (guint i = 0; i < classes->len; i++)
     {
       const WkHeapClass *class = &g_array_index (classes, WkHeapClass, i);
@@ -89,24 +72,23 @@ wk_calls_write_classes (WkCallsJob *job, GError **error)
         WK_INTEGER_CELL (class->retained), string_cell (trace, class->name),
       };
 
-      if (!wk_calls_table_add (&table, cells, error))
+      if (!wk_printer_add_row (printer, cells, error))
         return FALSE;
     }
-  return wk_printer_finish (table.printer, error);
+  return wk_printer_finish (printer, error);
 }
 
 gboolean
 wk_calls_write_sources (WkCallsJob *job, GError **error)
 {
-  static const WkCallsColumn columns[] = {
+  static const WkPrinterColumn columns[] = {
     { "source", N_ ("Source") },
     { "measure", N_ ("Measure") },
     { "unit", N_ ("Unit") },
     { "title", N_ ("Title") },
   };
-  g_auto (WkCallsTable) table = { 0 };
+  g_autoptr (WkPrinter) printer = wk_calls_printer_new (job, columns, NULL, G_N_ELEMENTS (columns));
 
-  wk_calls_table_init (&table, job, columns, NULL, G_N_ELEMENTS (columns));
   for (guint i = 0; i < job->sources->len; i++)
     {
       const WkCallSource *source = job->sources->pdata[i];
@@ -119,25 +101,24 @@ wk_calls_write_sources (WkCallsJob *job, GError **error)
                                    WK_TEXT_CELL (wk_unit_id (measure->unit)),
                                    WK_TEXT_CELL (title) };
 
-          if (!wk_calls_table_add (&table, cells, error))
+          if (!wk_printer_add_row (printer, cells, error))
             return FALSE;
         }
     }
-  return wk_printer_finish (table.printer, error);
+  return wk_printer_finish (printer, error);
 }
 
 gboolean
 wk_calls_write_dumps (WkCallsJob *job, GError **error)
 {
-  static const WkCallsColumn columns[] = {
+  static const WkPrinterColumn columns[] = {
     { "dump", N_ ("Dump") }, { "source", N_ ("Source") }, { "ts" },
     { NULL, N_ ("Time") },   { "pid", N_ ("PID") },       { "process", N_ ("Process") },
   };
   const WkTrace *trace = job->cli.trace;
-  g_auto (WkCallsTable) table = { 0 };
+  g_autoptr (WkPrinter) printer = wk_calls_printer_new (job, columns, NULL, G_N_ELEMENTS (columns));
   gint64 number = 0;
 
-  wk_calls_table_init (&table, job, columns, NULL, G_N_ELEMENTS (columns));
   for (guint i = 0; i < job->sources->len; i++)
     {
       const WkCallSource *source = job->sources->pdata[i];
@@ -155,17 +136,17 @@ wk_calls_write_dumps (WkCallsJob *job, GError **error)
             string_cell (trace, dump->upid != WK_NONE ? trace->processes[dump->upid].name : 0),
           };
 
-          if (!wk_calls_table_add (&table, cells, error))
+          if (!wk_printer_add_row (printer, cells, error))
             return FALSE;
         }
     }
-  return wk_printer_finish (table.printer, error);
+  return wk_printer_finish (printer, error);
 }
 
 gboolean
 wk_calls_write_reports (WkCallsJob *job, GError **error)
 {
-  static const WkCallsColumn columns[] = {
+  static const WkPrinterColumn columns[] = {
     { "report", N_ ("Report") }, { "cost", N_ ("Cost") }, { "line", N_ ("Line") },
     { "time", N_ ("Time") },     { "kind", N_ ("Kind") }, { "scene", N_ ("Scene") },
     { "method", N_ ("Method") },
@@ -173,9 +154,9 @@ wk_calls_write_reports (WkCallsJob *job, GError **error)
   const char *const units[G_N_ELEMENTS (columns)] = { [1] = _("ms") };
   const WkTrace *trace = job->cli.trace;
   g_autoptr (GArray) order = wk_matrix_reports_by_cost (trace);
-  g_auto (WkCallsTable) table = { 0 };
+  g_autoptr (WkPrinter) printer =
+      wk_calls_printer_new (job, columns, units, G_N_ELEMENTS (columns));
 
-  wk_calls_table_init (&table, job, columns, units, G_N_ELEMENTS (columns));
   for (guint i = 0; i < order->len; i++)
     {
       const guint32 place = g_array_index (order, guint32, i);
@@ -191,8 +172,8 @@ wk_calls_write_reports (WkCallsJob *job, GError **error)
         string_cell (trace, report->method),
       };
 
-      if (!wk_calls_table_add (&table, cells, error))
+      if (!wk_printer_add_row (printer, cells, error))
         return FALSE;
     }
-  return wk_printer_finish (table.printer, error);
+  return wk_printer_finish (printer, error);
 }

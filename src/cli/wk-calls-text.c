@@ -34,7 +34,7 @@ enum
 typedef struct
 {
   const WkCallsJob *job;
-  WkCallsTable table;
+  WkPrinter *printer;
   GArray *ids; /* (element-type gint64): by depth, of the last row */
   gint64 n_rows;
   GString *label;
@@ -96,7 +96,7 @@ add_row (Rows *rows, const WkCallNode *node)
 
   g_array_append_val (g_array_set_size (rows->ids, node->depth - 1), rows->n_rows);
   rows->n_rows++;
-  return wk_calls_table_add (&rows->table, cells, &rows->error);
+  return wk_printer_add_row (rows->printer, cells, &rows->error);
 }
 
 static WkVisit
@@ -132,7 +132,7 @@ gboolean
 wk_calls_write_tree (WkCallsJob *job, GError **error)
 {
   const WkCallsInfo *info = wk_calls_info (job->calls);
-  const WkCallsColumn columns[N_COLUMNS] = {
+  const WkPrinterColumn columns[N_COLUMNS] = {
     [ID] = { "id" },
     [PARENT_ID] = { "parent_id" },
     [DEPTH] = { "depth" },
@@ -153,16 +153,14 @@ wk_calls_write_tree (WkCallsJob *job, GError **error)
   const char *const units[N_COLUMNS] = { [TOTAL] = unit, [SELF] = unit, [CHILDREN] = unit };
   g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (gint64));
   g_autoptr (GString) label = g_string_new (NULL);
-  Rows rows = { job, .ids = ids, .label = label };
-  gboolean done;
+  g_autoptr (WkPrinter) printer = wk_calls_printer_new (job, columns, units, N_COLUMNS);
+  Rows rows = { job, printer, ids, .label = label };
 
-  wk_calls_table_init (&rows.table, job, columns, units, N_COLUMNS);
-  done = walk (job, visit_row, &rows, &rows.error, error) &&
-         wk_printer_finish (rows.table.printer, error);
-  wk_calls_table_clear (&rows.table);
-  if (done && rows.is_cut && job->options.depth == NULL)
+  if (!walk (job, visit_row, &rows, &rows.error, error) || !wk_printer_finish (printer, error))
+    return FALSE;
+  if (rows.is_cut && job->options.depth == NULL)
     wk_cli_warn (_("Some chains of callers go further up; “--depth 0” shows them whole."));
-  return done;
+  return TRUE;
 }
 
 /* ---- Folded and DTrace stacks ---- */

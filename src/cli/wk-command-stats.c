@@ -34,27 +34,24 @@ parse_kind (const char *name, WkStatsKind *kind, GError **error)
 static gboolean
 print_table (const WkStats *stats, WkFormat format, GError **error)
 {
-  g_autofree const char **names = g_new (const char *, wk_stats_n_columns (stats));
-  g_autofree guint *shown = g_new (guint, wk_stats_n_columns (stats));
-  g_autofree WkCell *cells = g_new (WkCell, wk_stats_n_columns (stats));
+  const guint count = wk_stats_n_columns (stats);
+  g_autofree WkPrinterColumn *columns = g_new (WkPrinterColumn, count);
+  g_autofree WkCell *cells = g_new (WkCell, count);
   g_autoptr (WkPrinter) printer = NULL;
-  guint n_shown = 0;
 
-  for (guint i = 0; i < wk_stats_n_columns (stats); i++)
+  for (guint i = 0; i < count; i++)
     {
       const WkStatsColumn *column = wk_stats_column (stats, i);
 
-      if ((format == WK_FORMAT_TEXT ? column->title : column->id) == NULL)
-        continue;
-      names[n_shown] = format == WK_FORMAT_TEXT ? _(column->title) : column->id;
-      shown[n_shown++] = i;
+      columns[i] =
+          (WkPrinterColumn){ column->id, column->title != NULL ? _(column->title) : NULL };
     }
+  printer = wk_printer_new_choosing (format, columns, count);
 
-  printer = wk_printer_new (format, names, n_shown);
   for (guint row = 0; row < wk_stats_n_rows (stats); row++)
     {
-      for (guint i = 0; i < n_shown; i++)
-        cells[i] = wk_stats_cell (stats, row, shown[i]);
+      for (guint i = 0; i < count; i++)
+        cells[i] = wk_stats_cell (stats, row, i);
       if (g_cancellable_set_error_if_cancelled (wk_cli_cancellable (), error) ||
           !wk_printer_add_row (printer, cells, error))
         return FALSE;

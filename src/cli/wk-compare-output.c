@@ -15,19 +15,13 @@ wk_print_comparison_rows (const WkComparison *comparison,
                           WkFormat format,
                           GError **error)
 {
-  const char *ids[WK_N_COMPARE_COLUMNS];
-  guint shown[WK_N_COMPARE_COLUMNS];
+  WkPrinterColumn columns[WK_N_COMPARE_COLUMNS];
   WkCell cells[WK_N_COMPARE_COLUMNS];
   g_autoptr (WkPrinter) printer = NULL;
-  guint n_shown = 0;
 
   for (guint i = 0; i < WK_N_COMPARE_COLUMNS; i++)
-    if (wk_compare_column (i)->id != NULL)
-      {
-        ids[n_shown] = wk_compare_column (i)->id;
-        shown[n_shown++] = i;
-      }
-  printer = wk_printer_new (format, ids, n_shown);
+    columns[i] = (WkPrinterColumn){ wk_compare_column (i)->id };
+  printer = wk_printer_new_choosing (format, columns, WK_N_COMPARE_COLUMNS);
   for (WkCompareTable table = 0; table < WK_N_COMPARE_TABLES; table++)
     {
       guint count;
@@ -35,8 +29,8 @@ wk_print_comparison_rows (const WkComparison *comparison,
 
       for (guint row = 0; row < count && (tables >> table & 1); row++)
         {
-          for (guint i = 0; i < n_shown; i++)
-            cells[i] = wk_change_cell (&rows[row], shown[i]);
+          for (guint i = 0; i < WK_N_COMPARE_COLUMNS; i++)
+            cells[i] = wk_change_cell (&rows[row], i);
           if (g_cancellable_set_error_if_cancelled (wk_cli_cancellable (), error) ||
               !wk_printer_add_row (printer, cells, error))
             return FALSE;

@@ -17,6 +17,7 @@ typedef struct
 {
   guint width;
   gboolean is_number;
+  guint source; /* its cell's place in a row that is added */
 } Column;
 
 struct WkPrinter
@@ -24,6 +25,7 @@ struct WkPrinter
   WkFormat format;
   Column *columns;
   guint n_columns;
+  WkCell *cells; /* of one row, by column */
   guint64 n_rows;
   GOutputStream *stream;
   GString *out;
@@ -100,8 +102,10 @@ lay_out_held (WkPrinter *printer)
 /* ---- Rows ---- */
 
 static void
-append_cells (WkPrinter *printer, const WkCell *cells)
+append_cells (WkPrinter *printer)
 {
+  const WkCell *cells = printer->cells;
+
   if (printer->format == WK_FORMAT_CSV)
     {
       wk_append_csv_row (printer->out, cells, printer->n_columns);
@@ -118,26 +122,51 @@ WkPrinter *
 wk_printer_new (WkFormat format, const char *const *names, guint n_columns)
 {
   WkPrinter *printer = g_new0 (WkPrinter, 1);
-  g_autofree WkCell *header = g_new (WkCell, n_columns);
+
   gboolean json = format == WK_FORMAT_JSON;
 
   printer->format = format;
   printer->columns = g_new0 (Column, n_columns);
   printer->n_columns = n_columns;
+  printer->cells = g_new (WkCell, n_columns);
   printer->out = g_string_new (json ? "{\"columns\": [" : "");
   printer->scratch = g_string_new (NULL);
   printer->held = g_ptr_array_new_with_free_func (g_free);
 
   for (guint i = 0; i < n_columns; i++)
-    header[i] = WK_TEXT_CELL (names[i]);
-  append_cells (printer, header);
+    {
+      printer->columns[i].source = i;
+      printer->cells[i] = WK_TEXT_CELL (names[i]);
+    }
+  append_cells (printer);
   g_string_append (printer->out, json ? "], \"rows\": [" : "");
+  return printer;
+}
+
+WkPrinter *
+wk_printer_new_choosing (WkFormat format, const WkPrinterColumn *columns, guint count)
+{
+  g_autofree const char **names = g_new (const char *, count);
+  g_autofree guint *sources = g_new (guint, count);
+  WkPrinter *printer;
+  guint n_shown = 0;
+
+  for (guint i = 0; i < count; i++)
+    {
+      names[n_shown] = format == WK_FORMAT_TEXT ? columns[i].title : columns[i].id;
+      if (names[n_shown] != NULL)
+        sources[n_shown++] = i;
+    }
+  printer = wk_printer_new (format, names, n_shown);
+  for (guint i = 0; i < n_shown; i++)
+    printer->columns[i].source = sources[i];
   return printer;
 }
 
 void
 wk_printer_free (WkPrinter *printer)
 {
+  g_free (printer->cells);
   g_free (printer->columns);
   g_string_free (printer->out, TRUE);
   g_string_free (printer->scratch, TRUE);
@@ -162,7 +191,9 @@ wk_printer_add_row (WkPrinter *printer, const WkCell *cells, GError **error)
 {
   if (printer->format == WK_FORMAT_JSON)
     g_string_append (printer->out, printer->n_rows > 0 ? ",\n[" : "\n[");
-  append_cells (printer, cells);
+  for (guint i = 0; i < printer->n_columns; i++)
+    printer->cells[i] = cells[printer->columns[i].source];
+  append_cells (printer);
   if (printer->format == WK_FORMAT_JSON)
     g_string_append_c (printer->out, ']');
 

@@ -20,6 +20,15 @@ typedef struct WkPrinter WkPrinter;
 WkPrinter *wk_printer_new (WkFormat format, const char *const *names, guint n_columns);
 void wk_printer_free (WkPrinter *printer);
 
+typedef struct
+{
+  const char *id;    /* the key of JSON and CSV; NULL if the column is only for people */
+  const char *title; /* for text; NULL if it is only for programs */
+} WkPrinterColumn;
+
+/* For a table of which each format has its own columns. A row has a cell for each of @columns. */
+WkPrinter *wk_printer_new_choosing (WkFormat format, const WkPrinterColumn *columns, guint count);
+
 /* Sends the table to @stream, which must outlive @printer. NULL is standard output. */
 void wk_printer_set_stream (WkPrinter *printer, GOutputStream *stream);
 
