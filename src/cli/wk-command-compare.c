@@ -156,6 +156,8 @@ check_options (Command *command, GError **error)
     return wk_cli_refuse (error, _("Give two traces, or one with a region for each side, such as --before-to +1s --after-from +1s"));
   if (command->output == NULL && (command->source != NULL || command->dark))
     return wk_cli_refuse (error, _("--source and --dark go with --flame"));
+  if (g_strcmp0 (command->output, "-") == 0)
+    return wk_cli_refuse (error, _("--flame takes a file, since standard output has the tables"));
   for (WkSide side = 0; side < WK_N_SIDES && command->output != NULL; side++)
     {
       turn_to (command, side);

@@ -46,6 +46,8 @@ choose_writer (const WkCli *cli, const Job *job)
 static gboolean
 check_options (const WkCli *cli, Job *job, GError **error)
 {
+  if (g_strcmp0 (job->path, "-") == 0)
+    g_clear_pointer (&job->path, g_free);
   if (job->html && cli->format == WK_FORMAT_JSON)
     return wk_cli_refuse (error, _("Choose --json or --html, not both"));
   if (job->path != NULL && wk_cli_is_input (cli, job->path))

@@ -167,6 +167,15 @@ the_page_spells_out_a_newline_in_a_name_as_the_text_does (void **state)
   assert_holds (run.out, "trace.txt\\n\\t\\x1b&amp;#x41;</h2>");
 }
 
+static void
+a_dash_is_never_taken_for_a_file_to_write (void **state)
+{
+  g_auto (Run) run = run_on (frames, "report $T --html -o -");
+
+  assert_true (g_str_has_prefix (run.out, "<!DOCTYPE html>"));
+  assert_fails (frames, "compare $T $T --flame -", 2, "takes a file");
+}
+
 int
 main (void)
 {
@@ -179,6 +188,7 @@ main (void)
     cmocka_unit_test (a_trace_that_fails_to_load_does_not_stop_the_rest),
     cmocka_unit_test (the_page_holds_its_pictures_and_the_traces_text_stays_text),
     cmocka_unit_test (the_page_spells_out_a_newline_in_a_name_as_the_text_does),
+    cmocka_unit_test (a_dash_is_never_taken_for_a_file_to_write),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);
