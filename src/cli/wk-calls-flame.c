@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 
+#include "wk-call-style.h"
 #include "wk-calls-job.h"
 #include "wk-cli-resources.h"
 #include "wk-flame.h"
@@ -87,24 +88,6 @@ css_color (WkColor color)
 
 /* ---- Frames ---- */
 
-static void
-find_forms (Function *function, WkOrigin origin)
-{
-  const char *name = function->name;
-  const char *end = name + strcspn (name, " (");
-  const char *class = name;
-  const char *method = name;
-
-  for (const char *p = name + 1; origin != WK_ORIGIN_UNKNOWN && p < end; p++)
-    if (class == name && strchr ("./", p[-1]) != NULL && g_ascii_isupper (*p))
-      class = method = p;
-    else if (class != name && p[-1] == '.')
-      method = p;
-  function->forms[0] = name;
-  function->forms[1] = class;
-  function->forms[2] = method;
-}
-
 static guint32
 function_of (Flame *flame, const WkCallNode *node)
 {
@@ -117,13 +100,12 @@ function_of (Flame *flame, const WkCallNode *node)
           ? wk_flame_heat_color (flame->palette, wk_flame_diff_get (job->diff, node).heat)
           : 0;
   const guint64 key = (guint64) (job->diff != NULL ? heat : origin) << 32 | node->name;
-  Function function;
+  Function function = { 0 };
 
   if (wk_id_map_get (&flame->places, key) != WK_ID_MAP_ABSENT)
     return wk_id_map_get (&flame->places, key);
   function.name = wk_spell_out (job->diff != NULL ? wk_flame_diff_name (job->diff, node)
                                                   : wk_calls_name (job->calls, node->name));
-  find_forms (&function, origin);
   if (job->diff != NULL)
     function.color = heat;
   else if (node->parent == NULL)
@@ -184,6 +166,25 @@ list_frames (Flame *flame, GError **error)
     wk_cli_warn (
         _("A flame graph has at most 500,000 frames, so some narrow and deep ones are left out."));
   return TRUE;
+}
+
+/* As in the window, names are taken for code if any has an origin. */
+static void
+find_forms (Flame *flame)
+{
+  gboolean is_code = FALSE;
+
+  for (WkOrigin origin = WK_ORIGIN_UNKNOWN + 1; origin < WK_N_ORIGINS; origin++)
+    is_code |= flame->has_origin[origin];
+  for (guint i = 0; i < flame->functions->len; i++)
+    {
+      Function *function = &g_array_index (flame->functions, Function, i);
+      const WkNameParts parts = is_code ? wk_call_name_parts (function->name) : (WkNameParts){ 0 };
+
+      function->forms[0] = function->name;
+      function->forms[1] = function->name + parts.owner;
+      function->forms[2] = function->name + parts.function;
+    }
 }
 
 static const Function *
@@ -349,8 +350,9 @@ append_data (Flame *flame)
       const Function *function = function_at (flame, i);
 
       wk_append_markup (flame->out, "%s\t%s", css_color (function->color).text, function->name);
-      for (guint form = 1; form < N_FORMS && function->forms[form] != function->name; form++)
-        wk_append_markup (flame->out, "\t%s", function->forms[form]);
+      for (guint form = 1; form < N_FORMS; form++)
+        if (function->forms[form] != function->name)
+          wk_append_markup (flame->out, "\t%s", function->forms[form]);
       wk_append_markup (flame->out, "\n");
     }
   wk_append_markup (flame->out, "</metadata>\n<metadata id=\"stacks\">");
@@ -423,6 +425,7 @@ wk_calls_write_flame (WkCallsJob *job, GError **error)
   wk_id_map_clear (&flame.places);
   if (!listed)
     return FALSE;
+  find_forms (&flame);
   append_picture (&flame);
   return wk_print_to (job->stream, out, error);
 }

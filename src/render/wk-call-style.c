@@ -18,19 +18,11 @@ wk_track_shows_code (const WkTrace *trace, WkTrackId track)
          (trace->tracks[track].type == WK_TRACK_THREAD_SLICES && wk_trace_has_methods (trace));
 }
 
-/* Offsets into a name. What it does not have is 0. */
-typedef struct
-{
-  gsize owner; /* its class */
-  gsize function;
-  gsize end; /* of the function, where its parameters begin */
-} Parts;
-
 /* Java's class is the first part with a capital, so the dots of "memcpy.isra.0" part nothing. */
-static Parts
-find_parts (const char *name)
+WkNameParts
+wk_call_name_parts (const char *name)
 {
-  Parts parts = { 0 };
+  WkNameParts parts = { 0 };
   gboolean in_class = g_ascii_isupper (name[0]);
   guint brackets = 0;
   gsize i = 0;
@@ -42,10 +34,10 @@ find_parts (const char *name)
       continue;
     else if (name[i] == '`' || (name[i] == ':' && i > 0 && name[i - 1] == ':') ||
              (in_class && (name[i] == '.' || name[i] == ':') && !g_ascii_isdigit (name[i + 1])))
-      parts = (Parts){ parts.function, i + 1 };
+      parts = (WkNameParts){ parts.function, i + 1 };
     else if ((name[i] == '.' || name[i] == '/') && g_ascii_isupper (name[i + 1]))
       {
-        parts = (Parts){ i + 1, i + 1 };
+        parts = (WkNameParts){ i + 1, i + 1 };
         in_class = TRUE;
       }
   parts.end = i;
@@ -63,7 +55,7 @@ fits (WkCanvas *canvas, const char *text, gsize length, int width)
 const char *
 wk_call_name_fit (WkCanvas *canvas, const char *name, int width)
 {
-  const Parts parts = find_parts (name);
+  const WkNameParts parts = wk_call_name_parts (name);
 
   if (parts.function == 0 || fits (canvas, name, parts.end, width))
     return name;

@@ -276,6 +276,16 @@ call_summary_has_the_roots_of_bottom_up (void **state)
   assert_fails (calls, "query $T \"SELECT * FROM call_summary('size')\"", 1, "size");
 }
 
+static void
+the_flame_graph_shortens_names_as_the_window_does (void **state)
+{
+  g_auto (Run) run =
+      run_on ("java.util.List.sort;android::Parcel::write 1\n", "calls $T --view flame");
+
+  assert_holds (run.out, "\tjava.util.List.sort\tList.sort\tsort\n");
+  assert_holds (run.out, "\tandroid::Parcel::write\tParcel::write\twrite\n");
+}
+
 int
 main (void)
 {
@@ -291,6 +301,7 @@ main (void)
     cmocka_unit_test (a_flame_graph_of_too_many_frames_keeps_the_shallow_ones),
     cmocka_unit_test (what_makes_no_sense_is_refused_with_a_way_out),
     cmocka_unit_test (call_summary_has_the_roots_of_bottom_up),
+    cmocka_unit_test (the_flame_graph_shortens_names_as_the_window_does),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);
