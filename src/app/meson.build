@@ -27,6 +27,7 @@ app_sources = files(
   'wk-tab-commands.c',
   'wk-theme.c',
   'wk-tip.c',
+  'wk-widgets.c',
   'wk-window-actions.c',
   'wk-window-keys.c',
   'wk-window-open.c',

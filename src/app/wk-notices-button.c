@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "wk-notices.h"
+#include "wk-text.h"
+#include "wk-widgets.h"
 
 #define TEXT_WIDTH_CHARS 56
 
@@ -30,10 +32,11 @@ G_DEFINE_FINAL_TYPE (WkNoticesButton, wk_notices_button, ADW_TYPE_BIN)
 static GtkWidget *
 make_label (const char *text, const char *css_class)
 {
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
-                                   "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars",
-                                   TEXT_WIDTH_CHARS, "hexpand", TRUE, NULL);
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                    "max-width-chars", TEXT_WIDTH_CHARS, "hexpand", TRUE, NULL);
 
+  wk_label_set_names (GTK_LABEL (label), text);
   if (css_class != NULL)
     gtk_widget_add_css_class (label, css_class);
   return label;
@@ -121,7 +124,7 @@ on_trace_changed (WkNoticesButton *self)
         if (listed++ == 0)
           gtk_box_append (self->list, make_label (_(headings[kind]), "heading"));
         if (kind == WK_NOTICE_WARNING && n_warnings++ == 0)
-          self->first_warning = g_strdup (notice->text);
+          self->first_warning = wk_text_unsteer (g_strdup (notice->text));
         add_notice (self, notice);
       }
 

@@ -4,6 +4,8 @@
 #include <glib/gi18n.h>
 
 #include "wk-facts.h"
+#include "wk-text.h"
+#include "wk-widgets.h"
 
 /* The rest are counted together. */
 #define MAX_EVENT_TYPES 200
@@ -16,18 +18,20 @@ static void
 add_row (GObject *group, const char *title, const char *value)
 {
   const gboolean is_long = g_utf8_strlen (value, -1) > VALUE_CHARS;
+  g_autofree char *shown_title = wk_text_unsteer (g_strdup (title));
   PangoAttrList *no_hyphens = pango_attr_list_new ();
   GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, NULL);
   GtkWidget *label =
-      g_object_new (GTK_TYPE_LABEL, "label", value, "selectable", TRUE, "wrap", is_long,
-                    "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 1.0, "justify", GTK_JUSTIFY_RIGHT,
+      g_object_new (GTK_TYPE_LABEL, "selectable", TRUE, "wrap", is_long, "wrap-mode",
+                    PANGO_WRAP_WORD_CHAR, "xalign", 1.0, "justify", GTK_JUSTIFY_RIGHT,
                     "width-chars", is_long ? VALUE_CHARS : -1, "max-width-chars", VALUE_CHARS,
                     "margin-top", VALUE_MARGIN, "margin-bottom", VALUE_MARGIN, NULL);
 
+  wk_label_set_names (GTK_LABEL (label), value);
   pango_attr_list_insert (no_hyphens, pango_attr_insert_hyphens_new (FALSE));
   gtk_label_set_attributes (GTK_LABEL (label), no_hyphens);
   pango_attr_list_unref (no_hyphens);
-  adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row), title);
+  adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row), shown_title);
   gtk_widget_set_focusable (label, FALSE);
   gtk_widget_add_css_class (label, "dim-label");
   gtk_widget_add_css_class (label, "numeric");

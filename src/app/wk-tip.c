@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "wk-magnifier.h"
+#include "wk-text.h"
 
 #define MAX_WIDTH 560
 #define MAX_TITLE_LINES 3
@@ -14,7 +15,8 @@
 PangoLayout *
 wk_tip_new (GtkWidget *widget, const char *text)
 {
-  PangoLayout *layout = gtk_widget_create_pango_layout (widget, text);
+  g_autofree char *shown = wk_text_unsteer (g_strdup (text));
+  PangoLayout *layout = gtk_widget_create_pango_layout (widget, shown);
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
   PangoAttribute *bold = pango_attr_weight_new (PANGO_WEIGHT_BOLD);
   int room = gtk_widget_get_width (widget) - 2 * PADDING_X;

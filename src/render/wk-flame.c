@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "wk-call-style.h"
+#include "wk-text.h"
 
 #define MIN_LABELLED_WIDTH 24
 #define MIN_PARTED_WIDTH 3
@@ -287,11 +288,7 @@ append_line (GString *text, const char *line)
 {
   if (text->len > 0)
     g_string_append_c (text, '\n');
-  for (guint i = 0; *line != '\0' && i < MAX_TITLE_LENGTH; i++, line = g_utf8_next_char (line))
-    g_string_append_unichar (
-        text, g_unichar_iscntrl (g_utf8_get_char (line)) ? ' ' : g_utf8_get_char (line));
-  if (*line != '\0')
-    g_string_append (text, "…");
+  wk_append_one_line (text, line, MAX_TITLE_LENGTH);
 }
 
 char *

@@ -1,5 +1,7 @@
 #include "wk-glyphs.h"
 
+#include "wk-text.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -123,28 +125,13 @@ wk_glyphs_set_scale (WkGlyphs *glyphs, double scale)
     }
 }
 
-/* Returns the start of @text, with a space for each control character. */
-static char *
-make_printable (const char *text)
-{
-  GString *printable = g_string_new (NULL);
-
-  for (guint i = 0; *text != '\0' && i < MAX_LETTERS_SHAPED; i++, text = g_utf8_next_char (text))
-    {
-      gunichar letter = g_utf8_get_char (text);
-
-      g_string_append_unichar (printable, g_unichar_iscntrl (letter) ? ' ' : letter);
-    }
-  return g_string_free (printable, FALSE);
-}
-
 PangoLayout *
 wk_glyphs_layout (WkGlyphs *glyphs, WkFont font, const char *text, int *top)
 {
   /* Half the height of a capital. Every script's baseline lies that far below the middle. */
   const double drop = 0.35;
   PangoLayout *layout = glyphs->faces[font].layout;
-  g_autofree char *printable = make_printable (text);
+  g_autofree char *printable = wk_one_line (text, MAX_LETTERS_SHAPED);
 
   pango_layout_set_width (layout, -1);
   pango_layout_set_text (layout, printable, -1);
@@ -244,7 +231,7 @@ const WkMask *
 wk_glyphs_phrase (WkGlyphs *glyphs, WkFont font, const char *text)
 {
   GHashTable *phrases = glyphs->faces[font].phrases;
-  g_autofree char *printable = make_printable (text);
+  g_autofree char *printable = wk_one_line (text, MAX_LETTERS_SHAPED);
   WkMask *mask = g_hash_table_lookup (phrases, printable);
 
   if (mask == NULL)

@@ -34,7 +34,7 @@ label_of (const WkPaint *paint, const WkMark *note)
 
   g_utf8_validate (label.text, -1, &end);
   label.text[end - label.text] = '\0';
-  g_strdelimit (label.text, "\r\n\t", ' ');
+
   return label;
 }
 

@@ -6,6 +6,7 @@
 #include "wk-jank.h"
 #include "wk-labels.h"
 #include "wk-paint.h"
+#include "wk-text.h"
 
 #define MAX_LINE_LENGTH 200
 
@@ -13,15 +14,9 @@
 static void
 take_line (GString *text, char *line)
 {
-  const char *p = line;
-
   if (text->len > 0)
     g_string_append_c (text, '\n');
-  for (guint i = 0; *p != '\0' && i < MAX_LINE_LENGTH; i++, p = g_utf8_next_char (p))
-    g_string_append_unichar (text,
-                             g_unichar_iscntrl (g_utf8_get_char (p)) ? ' ' : g_utf8_get_char (p));
-  if (*p != '\0')
-    g_string_append (text, "…");
+  wk_append_one_line (text, line, MAX_LINE_LENGTH);
   g_free (line);
 }
 

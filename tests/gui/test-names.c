@@ -9,6 +9,7 @@
 #include "wk-page-compare.h"
 #include "wk-sample-traces.h"
 
+#define RIGHT_TO_LEFT_OVERRIDE 0x202e
 #define FILE_NAME WK_ODD_NAME_START "_$(odd)_*\x1b\xff"
 
 static gboolean
@@ -22,29 +23,38 @@ check_text (const char *text)
   return strstr (text, WK_ODD_NAME_START) != NULL;
 }
 
+static gboolean
+check_shown (const char *text)
+{
+  if (text != NULL && g_utf8_strchr (text, -1, RIGHT_TO_LEFT_OVERRIDE) != NULL)
+    fail_msg ("A name turns the rest of “%s” around", text);
+  return check_text (text);
+}
+
 /* Checks all that is mapped in @widget, and returns whether any of it shows the name. */
 static gboolean
-shows_name (GtkWidget *widget)
+shows_name (GtkWidget *widget, gboolean (*check) (const char *text))
 {
   gboolean shows = FALSE;
 
   if (widget == NULL || !gtk_widget_get_mapped (widget))
     return FALSE;
-  check_text (gtk_widget_get_tooltip_text (widget));
+  check (gtk_widget_get_tooltip_text (widget));
   if (GTK_IS_LABEL (widget))
-    shows = check_text (gtk_label_get_text (GTK_LABEL (widget)));
+    shows = check (gtk_label_get_text (GTK_LABEL (widget)));
   else if (GTK_IS_INSCRIPTION (widget))
-    shows = check_text (gtk_inscription_get_text (GTK_INSCRIPTION (widget)));
+    shows = check (gtk_inscription_get_text (GTK_INSCRIPTION (widget)));
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
        child = gtk_widget_get_next_sibling (child))
-    shows |= shows_name (child);
+    shows |= shows_name (child, check);
   return shows;
 }
 
 static gboolean
 is_shown_in (const char *type)
 {
-  return g_type_from_name (type) != 0 && shows_name (wk_gui_find_widget (g_type_from_name (type)));
+  return g_type_from_name (type) != 0 &&
+         shows_name (wk_gui_find_widget (g_type_from_name (type)), check_shown);
 }
 
 static void
@@ -199,7 +209,7 @@ test_a_file_s_name_stays_text_in_a_comparison_and_in_an_error (void **state)
 
   wk_window_open_path (gui.window, other);
   wk_gui_wait (wk_gui_find_label ("line 2: " WK_ODD_NAME_START) != NULL);
-  assert_true (shows_name (GTK_WIDGET (gui.window)));
+  assert_true (shows_name (GTK_WIDGET (gui.window), check_text));
 }
 
 int

@@ -4,6 +4,7 @@
 
 #include "wk-compare-window-private.h"
 #include "wk-pattern.h"
+#include "wk-text.h"
 
 /* In digits. */
 #define OWNER_WIDTH 12
@@ -41,7 +42,7 @@ update_caption (WkCompareWindow *self)
   g_autofree char *text = g_strjoin ("\n", wk_compare_table_caption (self->table_shown),
                                      g_strdelimit (row, "\r\n", ' '), NULL);
 
-  gtk_label_set_text (self->caption, text);
+  gtk_label_set_text (self->caption, wk_text_unsteer (text));
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->caption), text);
 }
 

@@ -6,6 +6,7 @@
 #include "wk-compare-window-private.h"
 #include "wk-counterparts.h"
 #include "wk-magnifier.h"
+#include "wk-widgets.h"
 
 /* Of what is zoomed to, on each side: its neighbours say what it is part of. */
 #define CONTEXT 1.5
@@ -81,7 +82,7 @@ set_anchors (WkCompareWindow *self, const WkTime *anchors, WkSide leader, const 
     }
   self->is_following = FALSE;
   follow (self, self->lanes[leader].session);
-  gtk_label_set_text (self->alignment, text);
+  wk_label_set_names (self->alignment, text);
 }
 
 /* ---- Revealing ---- */
@@ -308,7 +309,7 @@ on_selection_changed (WkCompareWindow *self, WkSession *session)
 
   self->active_side = side_of (self, session);
   g_string_replace (text, "\n", " · ", 0);
-  gtk_label_set_text (lane->selected, text->str);
+  wk_label_set_names (lane->selected, text->str);
   wk_compare_window_update_actions (self);
 }
 

@@ -2,6 +2,7 @@
 
 #include "wk-compare-window-private.h"
 #include "wk-magnifier.h"
+#include "wk-text.h"
 #include "wk-windows.h"
 
 G_DEFINE_FINAL_TYPE (WkCompareWindow, wk_compare_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -142,9 +143,9 @@ update_labels (WkCompareWindow *self)
   for (guint i = 0; notes != NULL && i < notes->len; i++)
     g_string_append_printf (sides, "%s%s", i > 0 ? " " : "\u2003", (const char *) notes->pdata[i]);
   gtk_window_set_title (GTK_WINDOW (self), title);
-  gtk_label_set_text (self->headline, headline);
+  gtk_label_set_text (self->headline, wk_text_unsteer (headline));
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->headline), headline);
-  gtk_label_set_text (self->sides, sides->str);
+  gtk_label_set_text (self->sides, wk_text_unsteer (sides->str));
 }
 
 static void

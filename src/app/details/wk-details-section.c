@@ -3,6 +3,7 @@
 #include <adwaita.h>
 
 #include "wk-colors.h"
+#include "wk-text.h"
 #include "wk-theme.h"
 
 #define MAX_CHARS 2000
@@ -42,7 +43,7 @@ wk_details_displayable (const char *text)
     }
   if (*text != '\0')
     g_string_append (shown, "…");
-  return g_string_free (shown, FALSE);
+  return wk_text_unsteer (g_string_free (shown, FALSE));
 }
 
 /* ---- The stacked bar and its key ---- */

@@ -4,6 +4,7 @@
 
 #include "wk-labels.h"
 #include "wk-release.h"
+#include "wk-text.h"
 
 #define ROW_SPACING 8
 #define LONGEST_LIST_WITHOUT_SEARCH 10
@@ -77,6 +78,7 @@ choice_new (const WkTrace *trace, WkEventFacet facet, guint32 value, guint32 cou
     }
   if (choice->key == NULL)
     choice->key = g_strdup (choice->label);
+  wk_text_unsteer (choice->label);
   return choice;
 }
 

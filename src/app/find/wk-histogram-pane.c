@@ -9,6 +9,7 @@
 #include "wk-navigate.h"
 #include "wk-row-cells.h"
 #include "wk-table.h"
+#include "wk-widgets.h"
 
 typedef enum
 {
@@ -191,7 +192,7 @@ show_histogram (WkHistogramPane *self, WkHistogram *histogram, const Job *job)
       self->is_setting = FALSE;
     }
   gtk_spinner_stop (self->spinner);
-  gtk_label_set_text (self->title, histogram != NULL && histogram->title != NULL ? histogram->title
+  wk_label_set_names (self->title, histogram != NULL && histogram->title != NULL ? histogram->title
                                                                                  : self->name);
   gtk_label_set_markup (self->figures, job != NULL ? job->figures : "");
   wk_histogram_chart_show (self->chart, histogram, job != NULL ? job->marks : (WkChartMarks){ 0 });

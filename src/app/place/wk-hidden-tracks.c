@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "wk-text.h"
 #include "wk-timeline-tracks.h"
 
 #define MOST_LISTED 100
@@ -34,8 +35,7 @@ fill_menu (GtkMenuButton *button, gpointer timeline)
   for (guint i = 0; hidden != NULL && i < MIN (hidden->len, MOST_LISTED); i++)
     {
       g_autofree char *name = wk_layout_item_label (layout, g_array_index (hidden, WkItemId, i));
-      g_autofree char *start =
-          g_utf8_substring (name, 0, MIN (g_utf8_strlen (name, -1), LONGEST_LABEL));
+      g_autofree char *start = wk_one_line (name, LONGEST_LABEL);
       g_autoptr (GString) label = g_string_new (start);
 
       g_string_replace (label, "_", "__", 0);

@@ -5,6 +5,7 @@
 #include "wk-settings.h"
 #include "wk-sql-catalog.h"
 #include "wk-sql-examples.h"
+#include "wk-text.h"
 
 #define HISTORY_KEY "sql-history"
 #define MAX_HISTORY 50
@@ -91,10 +92,8 @@ wk_sql_list_history (GtkListBox *list)
   remove_rows (list);
   for (GStrv sql = history; *sql != NULL; sql++)
     {
-      g_autofree char *preview =
-          g_utf8_substring (*sql, 0, MIN (g_utf8_strlen (*sql, -1), MAX_PREVIEW_CHARACTERS));
-      GtkLabel *label = add_line (add_row (list, "sql.load", *sql),
-                                  g_strdelimit (preview, "\t\r\n", ' '), "caption monospace");
+      g_autofree char *preview = wk_one_line (*sql, MAX_PREVIEW_CHARACTERS);
+      GtkLabel *label = add_line (add_row (list, "sql.load", *sql), preview, "caption monospace");
 
       gtk_label_set_lines (label, PREVIEW_LINES);
       gtk_label_set_ellipsize (label, PANGO_ELLIPSIZE_END);

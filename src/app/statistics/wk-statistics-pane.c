@@ -7,6 +7,7 @@
 
 #include "wk-navigate.h"
 #include "wk-statistics-view.h"
+#include "wk-widgets.h"
 
 /* A job that takes longer shows a spinner, and is given up if the region has moved on. */
 #define PATIENCE_MS 200
@@ -112,7 +113,7 @@ show_table (WkStatisticsPane *self, WkStats *stats)
       g_autofree char *count =
           g_strdup_printf (ngettext ("%'u instance", "%'u instances", n_rows), n_rows);
 
-      gtk_label_set_text (self->instances_title, title);
+      wk_label_set_names (self->instances_title, title);
       gtk_label_set_text (self->instances_count, count);
     }
   update_actions (self);

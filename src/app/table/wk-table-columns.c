@@ -1,6 +1,7 @@
 /* Columns: their cells, widths and sort arrows. */
 
 #include "wk-table-private.h"
+#include "wk-text.h"
 
 #define CELL_PADDING 20 /* pixels: the theme's on both sides, and some air */
 #define ARROW_WIDTH 18
@@ -54,20 +55,6 @@ fit (WkColumn *column, const char *text)
 /* ---- Cells ---- */
 
 static void
-make_one_line (GString *text)
-{
-  if (g_utf8_strlen (text->str, -1) > MAX_SHOWN_CHARACTERS)
-    {
-      const char *cut = g_utf8_offset_to_pointer (text->str, MAX_SHOWN_CHARACTERS);
-
-      g_string_append (g_string_truncate (text, (gsize) (cut - text->str)), "…");
-    }
-  for (char *p = text->str; *p != '\0'; p++)
-    if (g_ascii_iscntrl (*p))
-      *p = ' ';
-}
-
-static void
 set_style (GtkWidget *cell, const char *style)
 {
   const char *old = g_object_get_data (G_OBJECT (cell), "style");
@@ -89,21 +76,22 @@ fill_cell (WkColumn *column, GtkListItem *item, GString *text)
   const gboolean is_tree = (column->flags & WK_COLUMN_TREE) != 0;
   GtkInscription *cell = GTK_INSCRIPTION (is_tree ? gtk_widget_get_last_child (child) : child);
   guint64 row = (guint64) wk_table_get_top_row (self) + gtk_list_item_get_position (item);
+  g_autofree char *line = NULL;
 
   g_string_truncate (text, 0);
   if (row >= self->n_rows || self->cell_func == NULL ||
       !self->cell_func ((guint) row, column->index, WK_TABLE_SHOW, text, self->cell_data))
     g_string_truncate (text, 0);
-  make_one_line (text);
+  line = wk_one_line (text->str, MAX_SHOWN_CHARACTERS);
   if (is_tree)
     wk_table_fill_branch (self, child, row);
   if (self->style_func != NULL && text->len > 0)
     set_style (GTK_WIDGET (cell), self->style_func ((guint) row, self->cell_data));
 
-  if (g_strcmp0 (gtk_inscription_get_text (cell), text->str) != 0)
+  if (g_strcmp0 (gtk_inscription_get_text (cell), line) != 0)
     {
-      gtk_inscription_set_text (cell, text->str);
-      fit (column, text->str);
+      gtk_inscription_set_text (cell, line);
+      fit (column, line);
     }
 }
 

@@ -168,6 +168,19 @@ a_hit_is_the_row_that_a_plain_scan_finds (void **state)
   assert_true (found > 100);
 }
 
+static void
+a_name_cannot_turn_the_rest_of_its_tooltip (void **state)
+{
+  g_autofree char *name =
+      g_utf16_to_utf8 ((const gunichar2[]){ 'a', 0x202e, 'z' }, 3, NULL, NULL, NULL);
+  g_autofree char *text =
+      g_strconcat ("t1-1 (1) [000] ...1 1.000000: tracing_mark_write: B|1|", name, "\n", NULL);
+  g_autoptr (WkTrace) trace = wk_test_load_text (text);
+  g_autofree char *tooltip = wk_row_tooltip (trace, find_slice (trace, name));
+
+  assert_string_equal (tooltip, "a\ufffdz\nDid not finish");
+}
+
 int
 main (void)
 {
@@ -177,6 +190,7 @@ main (void)
     cmocka_unit_test (each_part_of_the_picture_is_told_apart),
     cmocka_unit_test (a_groups_header_stays_on_top_while_its_tracks_scroll),
     cmocka_unit_test (a_hit_is_the_row_that_a_plain_scan_finds),
+    cmocka_unit_test (a_name_cannot_turn_the_rest_of_its_tooltip),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);
