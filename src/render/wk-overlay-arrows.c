@@ -217,9 +217,7 @@ tag_end (WkPaint *paint, WkRect area, Tags *tags, const WkArrowEnd *end, const P
 void
 wk_overlay_draw_arrows (WkPaint *paint, const GArray *arrows)
 {
-  const WkSceneGeometry *geometry = &paint->scene->geometry;
-  WkRect area = { paint->left, wk_px (paint, geometry->pinned_y), paint->right,
-                  geometry->device_height };
+  const WkRect area = wk_overlay_tracks_rect (paint);
   Tags tags = { .count = 0 };
 
   wk_canvas_clip (&paint->canvas, area);

@@ -38,20 +38,11 @@ label_of (const WkPaint *paint, const WkMark *note)
   return label;
 }
 
-static WkRect
-ruler_of (const WkPaint *paint)
-{
-  const WkSceneGeometry *geometry = &paint->scene->geometry;
-
-  return (WkRect){ paint->left, wk_px (paint, geometry->ruler_y + 2), paint->right,
-                   wk_px (paint, geometry->pinned_y - BAR_HEIGHT) };
-}
-
 /* A flag begins at its note, and is cut short by the next. Those out of view are left empty. */
 static void
 place_flags (WkPaint *paint, const WkMark *marks, guint count, WkRect *flags)
 {
-  const WkRect ruler = ruler_of (paint);
+  const WkRect ruler = wk_overlay_ruler_rect (paint);
   const int narrowest = wk_px (paint, NARROWEST_FLAG);
   const int padding = wk_px (paint, FLAG_PADDING);
   WkRect *last = NULL;
@@ -116,7 +107,7 @@ draw_pip (WkPaint *paint, const WkMark *note)
 static void
 draw_span (WkPaint *paint, const WkMark *note)
 {
-  const WkRect ruler = ruler_of (paint);
+  const WkRect ruler = wk_overlay_ruler_rect (paint);
   const guint amount = note->is_current ? 256 : WK_PERCENT (65);
   WkCanvas *canvas = &paint->canvas;
   WkRect span = wk_time_rect (paint, ruler, note->range);
@@ -128,7 +119,7 @@ draw_span (WkPaint *paint, const WkMark *note)
   span.top = ruler.bottom;
   span.bottom = wk_px (paint, paint->scene->geometry.pinned_y);
   wk_canvas_fill (canvas, span, note->color);
-  span.bottom = paint->scene->geometry.device_height;
+  span.bottom = wk_overlay_plot_rect (paint).bottom;
   if (note->is_current)
     wk_canvas_tint (canvas, span, note->color, WK_PERCENT (8));
   for (guint i = 0; i < (edges[1] > edges[0] ? 2U : 1U); i++)
@@ -168,8 +159,7 @@ adds_to_picture (const WkViewport *viewport, const WkMark *marks, guint index)
 void
 wk_overlay_draw_notes (WkPaint *paint, const WkOverlay *overlay, WkRect *flags)
 {
-  const WkSceneGeometry *geometry = &paint->scene->geometry;
-  const int ruler_y = wk_px (paint, geometry->ruler_y);
+  const int ruler_y = wk_px (paint, paint->scene->geometry.ruler_y);
 
   place_flags (paint, overlay->marks, overlay->n_marks, flags);
   wk_canvas_clip (&paint->canvas, (WkRect){ paint->left, 0, paint->right, ruler_y });
@@ -177,8 +167,7 @@ wk_overlay_draw_notes (WkPaint *paint, const WkOverlay *overlay, WkRect *flags)
     if (adds_to_picture (&paint->scene->overview, overlay->marks, i))
       draw_pip (paint, &overlay->marks[i]);
 
-  wk_canvas_clip (&paint->canvas,
-                  (WkRect){ paint->left, ruler_y, paint->right, geometry->device_height });
+  wk_canvas_clip (&paint->canvas, wk_overlay_plot_rect (paint));
   for (guint i = 0; i < overlay->n_marks; i++)
     if (!wk_rect_is_empty (flags[i]))
       wk_paint_ruler_erase_labels (paint, flags[i]);
@@ -190,7 +179,7 @@ wk_overlay_draw_notes (WkPaint *paint, const WkOverlay *overlay, WkRect *flags)
 void
 wk_overlay_draw_flags (WkPaint *paint, const WkOverlay *overlay, const WkRect *flags)
 {
-  wk_canvas_clip (&paint->canvas, ruler_of (paint));
+  wk_canvas_clip (&paint->canvas, wk_overlay_ruler_rect (paint));
   for (guint i = 0; i < overlay->n_marks; i++)
     if (!wk_rect_is_empty (flags[i]))
       draw_flag (paint, &overlay->marks[i], flags[i]);

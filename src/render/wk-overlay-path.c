@@ -30,8 +30,7 @@ wk_overlay_shade_vsync (WkPaint *paint, const WkLane *ticks)
   const WkScene *scene = paint->scene;
   const WkTrace *trace = wk_scene_trace (scene);
   const WkRows rows = wk_lane_rows_in (trace, ticks, scene->spec.view);
-  const WkRect area = { paint->left, wk_px (paint, scene->geometry.pinned_y), paint->right,
-                        scene->geometry.device_height };
+  const WkRect area = wk_overlay_tracks_rect (paint);
 
   if (!wk_overlay_can_shade (scene, ticks))
     return;

@@ -14,6 +14,12 @@ void wk_overlay_shade_vsync (WkPaint *paint, const WkLane *ticks);
 void wk_overlay_draw_notes (WkPaint *paint, const WkOverlay *overlay, WkRect *flags);
 void wk_overlay_draw_flags (WkPaint *paint, const WkOverlay *overlay, const WkRect *flags);
 
+/* The plot from the ruler down to the legend; the same below the ruler; and the line of the ruler
+ * that tags and flags stand on. */
+WkRect wk_overlay_plot_rect (const WkPaint *paint);
+WkRect wk_overlay_tracks_rect (const WkPaint *paint);
+WkRect wk_overlay_ruler_rect (const WkPaint *paint);
+
 /* The part of the plot that shows @pane, without what a sticky header covers. */
 WkRect wk_overlay_pane_rect (const WkPaint *paint, guint pane);
 

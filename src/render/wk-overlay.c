@@ -18,21 +18,31 @@ wk_overlay_pane_rect (const WkPaint *paint, guint pane)
                    wk_px (paint, scene->panes[pane].bottom) };
 }
 
-static WkRect
-ruler_rect (const WkPaint *paint)
+WkRect
+wk_overlay_plot_rect (const WkPaint *paint)
+{
+  const WkSceneGeometry *geometry = &paint->scene->geometry;
+
+  return (WkRect){ paint->left, wk_px (paint, geometry->ruler_y), paint->right,
+                   wk_px (paint, geometry->legend_y) };
+}
+
+WkRect
+wk_overlay_tracks_rect (const WkPaint *paint)
+{
+  WkRect rect = wk_overlay_plot_rect (paint);
+
+  rect.top = wk_px (paint, paint->scene->geometry.pinned_y);
+  return rect;
+}
+
+WkRect
+wk_overlay_ruler_rect (const WkPaint *paint)
 {
   const WkSceneGeometry *geometry = &paint->scene->geometry;
 
   return (WkRect){ paint->left, wk_px (paint, geometry->ruler_y + 2), paint->right,
                    wk_px (paint, geometry->pinned_y - 3) };
-}
-
-/* The plot from the ruler down. */
-static WkRect
-plot_rect (const WkPaint *paint)
-{
-  return (WkRect){ paint->left, wk_px (paint, paint->scene->geometry.ruler_y), paint->right,
-                   wk_px (paint, paint->scene->geometry.legend_y) };
 }
 
 static void
@@ -165,7 +175,7 @@ outline_stage (WkPaint *paint, const WkStage *stage, gboolean is_late)
 static void
 draw_measure (WkPaint *paint, WkRange range, WkColor color, const char *label)
 {
-  WkRect ruler = ruler_rect (paint);
+  WkRect ruler = wk_overlay_ruler_rect (paint);
   WkRect span = wk_time_rect (paint, ruler, range);
   WkTimeText text = range.end > range.start
                         ? wk_time_exact (range.end - range.start)
@@ -177,7 +187,7 @@ draw_measure (WkPaint *paint, WkRange range, WkColor color, const char *label)
   if (span.right <= ruler.left || span.left >= ruler.right)
     return;
 
-  wk_canvas_clip (&paint->canvas, plot_rect (paint));
+  wk_canvas_clip (&paint->canvas, wk_overlay_plot_rect (paint));
   wk_paint_ruler_erase_labels (paint, span);
   wk_paint_ruler_erase_labels (paint, place_tag (paint, ruler, x, shown));
   wk_canvas_fill (&paint->canvas,
@@ -191,9 +201,9 @@ draw_measure (WkPaint *paint, WkRange range, WkColor color, const char *label)
 static void
 draw_edges (WkPaint *paint, WkRange range, WkColor color, guint amount)
 {
-  WkRect span = wk_time_rect (paint, plot_rect (paint), range);
+  WkRect span = wk_time_rect (paint, wk_overlay_plot_rect (paint), range);
 
-  wk_canvas_clip (&paint->canvas, plot_rect (paint));
+  wk_canvas_clip (&paint->canvas, wk_overlay_plot_rect (paint));
   draw_vertical (paint, span.left, span, color, amount);
   if (span.right - 1 > span.left)
     draw_vertical (paint, span.right - 1, span, color, amount);
@@ -270,7 +280,7 @@ static void
 draw_region (WkPaint *paint, const WkSelection *region, const WkOverlay *overlay)
 {
   const WkHit *hover = overlay->hover;
-  WkRect span = wk_time_rect (paint, ruler_rect (paint), region->range);
+  WkRect span = wk_time_rect (paint, wk_overlay_ruler_rect (paint), region->range);
   const int edges[] = { span.left, span.right - 1 };
   const WkHitKind kinds[] = { WK_HIT_REGION_START, WK_HIT_REGION_END };
 
@@ -281,7 +291,8 @@ draw_region (WkPaint *paint, const WkSelection *region, const WkOverlay *overlay
   /* Handles, to show that the edges can be dragged. */
   for (guint i = 0; i < G_N_ELEMENTS (edges); i++)
     {
-      WkRect handle = hover != NULL && hover->kind == kinds[i] ? plot_rect (paint) : span;
+      WkRect handle =
+          hover != NULL && hover->kind == kinds[i] ? wk_overlay_plot_rect (paint) : span;
 
       handle.left = edges[i] - paint->canvas.hairline;
       handle.right = edges[i] + 2 * paint->canvas.hairline;
@@ -408,7 +419,7 @@ draw_hover (WkPaint *paint, const WkHit *hover)
            hover->kind == WK_HIT_GROUP || hover->kind == WK_HIT_RULER)
     {
       WkTimeText time = wk_ruler_label (scene, hover->time, wk_viewport_unit (&scene->viewport));
-      WkRect ruler = ruler_rect (paint);
+      WkRect ruler = wk_overlay_ruler_rect (paint);
       int x = wk_time_rect (paint, ruler, instant).left;
 
       outline_row (paint, strip, hover->row, paint->canvas.hairline);
@@ -424,12 +435,12 @@ draw_snap (WkPaint *paint, const WkSnap *snap)
 {
   const WkStrip *strip =
       find_strip (paint->scene, snap->pinned ? WK_PANE_PINNED : WK_PANE_TRACKS, snap->item);
-  WkRect line = wk_time_rect (paint, plot_rect (paint), (WkRange){ snap->time, snap->time });
+  WkRect line =
+      wk_time_rect (paint, wk_overlay_tracks_rect (paint), (WkRange){ snap->time, snap->time });
 
-  line.top = wk_px (paint, paint->scene->geometry.pinned_y);
   line.left -= paint->canvas.hairline;
   line.right += paint->canvas.hairline;
-  wk_canvas_clip (&paint->canvas, plot_rect (paint));
+  wk_canvas_clip (&paint->canvas, wk_overlay_plot_rect (paint));
   wk_canvas_fill (&paint->canvas, line, paint->palette->mark);
   if (strip != NULL)
     draw_outline (paint,

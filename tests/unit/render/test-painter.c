@@ -430,6 +430,28 @@ a_thread_that_is_half_scrolled_away_keeps_its_name (void **state)
   assert_true (inked > 20);
 }
 
+static void
+nothing_is_drawn_over_the_legend (void **state)
+{
+  g_autoptr (WkTrace) trace = load_haystack ();
+  g_autoptr (WkLayout) layout = wk_layout_new (trace);
+  const WkRow inner = find_slice (trace, "inner");
+  const WkMark note = { { wk_row_start (trace, inner), wk_row_end (trace, inner) },
+                        .kept = TRUE,
+                        .color = 0xffff0000,
+                        .is_current = TRUE };
+  g_autoptr (WkScene) scene =
+      wk_scene_new (layout, &(WkSceneSpec){ wk_view_fit (note.range, wk_view_bounds (trace)), 600,
+                                            300, .color_by = WK_COLOR_BY_DURATION });
+  g_autoptr (cairo_surface_t) surface =
+      draw_overlay (scene, &(WkOverlay){ .marks = &note, .n_marks = 1 });
+  const int legend_y = wk_scene_geometry (scene)->legend_y;
+  const double x = wk_scene_x_of (scene, note.range.start);
+
+  assert_int_not_equal (pixel (surface, x, legend_y - 1), 0);
+  assert_int_equal (pixel (surface, x, legend_y), 0);
+}
+
 int
 main (void)
 {
@@ -448,6 +470,7 @@ main (void)
     cmocka_unit_test (the_labels_of_a_ruler_share_a_unit_and_their_decimals),
     cmocka_unit_test (the_time_under_the_pointer_is_round_and_in_its_column),
     cmocka_unit_test (a_thread_that_is_half_scrolled_away_keeps_its_name),
+    cmocka_unit_test (nothing_is_drawn_over_the_legend),
   };
 
   painter = wk_painter_new (NULL);
