@@ -108,7 +108,7 @@ put_event (WkKernelText *text, const Cue *cue)
       g_string_replace (text->payload, "curr=0", "curr=1", 1) > 0)
     head.utid = trace->processes[track->owner].main_thread;
   if (wk_kernel_marker (text) == text->payload->str)
-    head.name = "tracing_mark_write";
+    head.name = WK_MARKER_EVENT;
   wk_kernel_put (text, &head);
 }
 
@@ -124,7 +124,7 @@ put_end (WkKernelText *text, const Cue *cue)
     { "_start", "_end" },
     { "_issue", "_complete" },
   };
-  g_autoptr (GString) name = g_string_new ("tracing_mark_write");
+  g_autoptr (GString) name = g_string_new (WK_MARKER_EVENT);
   WkKernelHead head;
   char *marker;
 

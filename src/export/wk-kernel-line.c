@@ -171,7 +171,7 @@ complete_switch (GString *payload)
   const char *state = strstr (payload->str, " prev_state=");
 
   if (state != NULL && strstr (payload->str, " prev_prio=") == NULL)
-    g_string_insert (payload, state - payload->str, " prev_prio=120");
+    g_string_insert (payload, state - payload->str, " prev_prio=" G_STRINGIFY (WK_NORMAL_PRIORITY));
 }
 
 gboolean

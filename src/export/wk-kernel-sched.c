@@ -4,8 +4,6 @@
 #include "wk-kernel-text.h"
 #include "wk-labels.h"
 
-#define NORMAL_PRIORITY 120
-
 /* A moment at an edge: what was so at .moment is written at .time. */
 typedef struct
 {
@@ -75,17 +73,17 @@ put_switch (const Edge *edge, guint cpu, WkUtid prev, WkState state, WkUtid next
                     "prev_comm=%s prev_pid=%d prev_prio=%d prev_state=%s ==> "
                     "next_comm=%s next_pid=%d next_prio=%d",
                     comm_of (edge, prev), (int) threads[prev].tid,
-                    prev != WK_UTID_IDLE ? priority : NORMAL_PRIORITY, wk_state_code (state).text,
-                    comm_of (edge, next), (int) threads[next].tid,
-                    next != WK_UTID_IDLE ? priority : NORMAL_PRIORITY);
+                    prev != WK_UTID_IDLE ? priority : WK_NORMAL_PRIORITY,
+                    wk_state_code (state).text, comm_of (edge, next), (int) threads[next].tid,
+                    next != WK_UTID_IDLE ? priority : WK_NORMAL_PRIORITY);
 }
 
 static void
 put_turn (const Edge *edge, WkUtid utid, WkState state)
 {
-  put_switch (edge, edge->spare_cpu, WK_UTID_IDLE, WK_STATE_RUNNABLE, utid, NORMAL_PRIORITY);
+  put_switch (edge, edge->spare_cpu, WK_UTID_IDLE, WK_STATE_RUNNABLE, utid, WK_NORMAL_PRIORITY);
   if (state != WK_STATE_RUNNING)
-    put_switch (edge, edge->spare_cpu, utid, state, WK_UTID_IDLE, NORMAL_PRIORITY);
+    put_switch (edge, edge->spare_cpu, utid, state, WK_UTID_IDLE, WK_NORMAL_PRIORITY);
 }
 
 /* @woken is the state that the wakeup began, or NULL. */
@@ -99,7 +97,7 @@ put_waking (const Edge *edge, WkUtid utid, const WkRowData *woken)
   if (woken != NULL && (woken->flags & WK_ROW_IRQ_KNOWN))
     head.flags = woken->flags & WK_ROW_IRQ ? "..h." : "....";
   wk_kernel_printf (edge->text, &head, "comm=%s pid=%d prio=%d target_cpu=%03d",
-                    comm_of (edge, utid), (int) edge->trace->threads[utid].tid, NORMAL_PRIORITY,
+                    comm_of (edge, utid), (int) edge->trace->threads[utid].tid, WK_NORMAL_PRIORITY,
                     woken != NULL ? MAX (woken->thread.cpu, 0) : 0);
 }
 

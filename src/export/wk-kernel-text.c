@@ -204,7 +204,7 @@ put_listing (WkKernelText *text)
 static void
 put_note (WkKernelText *text, WkTime time, guint cpu, const char *note)
 {
-  wk_kernel_printf (text, &(WkKernelHead){ time, WK_UTID_IDLE, cpu, "", "tracing_mark_write" },
+  wk_kernel_printf (text, &(WkKernelHead){ time, WK_UTID_IDLE, cpu, "", WK_MARKER_EVENT },
                     "wakeline: %s", note);
 }
 
@@ -296,7 +296,7 @@ put_event (WkKernelText *text, WkEventId event, const Processes *processes)
   /* Perfetto reads a marker only under this name, and only at the payload's start. */
   if (marker != NULL)
     {
-      head.name = "tracing_mark_write";
+      head.name = WK_MARKER_EVENT;
       g_string_erase (text->payload, 0, marker - text->payload->str);
     }
   wk_kernel_put (text, &head);

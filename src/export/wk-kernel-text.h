@@ -8,6 +8,10 @@
 
 #include "wk-export-job.h"
 
+#define WK_MARKER_EVENT "tracing_mark_write"
+/* For a task whose priority is not known. */
+#define WK_NORMAL_PRIORITY 120
+
 typedef struct
 {
   WkExportJob *job;

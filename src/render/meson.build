@@ -9,6 +9,7 @@ render_sources = files(
   'wk-glyphs.c',
   'wk-hit.c',
   'wk-icons.c',
+  'wk-item-names.c',
   'wk-layout-choices.c',
   'wk-layout.c',
   'wk-note-style.c',

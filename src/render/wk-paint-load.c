@@ -172,25 +172,6 @@ paint_visible_part (WkPaint *paint, WkRect rect)
                   palette->accent);
 }
 
-static void
-paint_overview_header (WkPaint *paint, WkRect rect, const char *title)
-{
-  WkRange bounds = wk_scene_trace (paint->scene)->summary->bounds;
-  WkRect box = { wk_px (paint, 8), rect.top, paint->left - wk_px (paint, 8), rect.bottom };
-  WkCanvas *canvas = &paint->canvas;
-
-  wk_canvas_clip (canvas, rect);
-  wk_canvas_fill (canvas, rect, paint->palette->border);
-  wk_canvas_fill (
-      canvas,
-      (WkRect){ 0, rect.top, paint->left - canvas->hairline, rect.bottom - canvas->hairline },
-      paint->palette->header);
-  box.right -= wk_canvas_text (canvas, box, WK_ALIGN_RIGHT, WK_FONT_LABEL, paint->palette->dim_text,
-                               wk_time_brief (bounds.end - bounds.start).text) +
-               wk_px (paint, 6);
-  wk_canvas_text (canvas, box, WK_ALIGN_LEFT, WK_FONT_LABEL, paint->palette->dim_text, title);
-}
-
 /* Returns the most lanes that are busy at once in any column, rounded up. */
 static guint
 peak_load (const WkPaint *paint, const WkColumns *columns)
@@ -263,7 +244,8 @@ wk_paint_overview (WkPaint *paint, WkRect rect)
   columns.max_blur = WK_MAX_BLUR;
   clear_busy (paint);
   guint full = add_cpus (paint, &columns, OVERVIEW_BLUR);
-  paint_overview_header (paint, rect, full > 0 ? _("CPU load") : _("Events"));
+  wk_paint_corner (paint, rect,
+                   full > 0 ? _("CPU load") : _("Events"), tree->trace->summary->bounds);
   if (full == 0)
     add_events (paint, &columns);
 

@@ -7,6 +7,8 @@
 /* Logical pixels. */
 #define MIN_TICK_SPACING 110
 #define MINOR_TICK_HEIGHT 4
+#define CORNER_MARGIN 8
+#define CORNER_GAP 6
 
 typedef struct
 {
@@ -175,24 +177,31 @@ paint_ticks (WkPaint *paint, WkRect rect)
 }
 
 void
-wk_paint_ruler (WkPaint *paint, WkRect rect)
+wk_paint_corner (WkPaint *paint, WkRect rect, const char *title, WkRange range)
 {
   const WkPalette *palette = paint->palette;
-  const WkRange view = paint->scene->spec.view;
   WkCanvas *canvas = &paint->canvas;
-  WkRect plot = { paint->left, rect.top, rect.right, rect.bottom - canvas->hairline };
-  WkRect box = { wk_px (paint, 8), plot.top, paint->left - wk_px (paint, 8), plot.bottom };
+  const WkRect corner = { 0, rect.top, paint->left - canvas->hairline,
+                          rect.bottom - canvas->hairline };
+  WkRect box = { wk_px (paint, CORNER_MARGIN), corner.top,
+                 paint->left - wk_px (paint, CORNER_MARGIN), corner.bottom };
 
   wk_canvas_clip (canvas, rect);
   wk_canvas_fill (canvas, rect, palette->border);
-  wk_canvas_fill (canvas, (WkRect){ 0, plot.top, plot.left - canvas->hairline, plot.bottom },
-                  palette->header);
+  wk_canvas_fill (canvas, corner, palette->header);
   box.right -= wk_canvas_text (canvas, box, WK_ALIGN_RIGHT, WK_FONT_LABEL, palette->dim_text,
-                               wk_time_brief (view.end - view.start).text) +
-               wk_px (paint, 6);
-  wk_canvas_text (canvas, box, WK_ALIGN_LEFT, WK_FONT_LABEL, palette->dim_text, _("In view"));
+                               wk_time_brief (range.end - range.start).text) +
+               wk_px (paint, CORNER_GAP);
+  wk_canvas_text (canvas, box, WK_ALIGN_LEFT, WK_FONT_LABEL, palette->dim_text, title);
+}
 
-  wk_canvas_clip (canvas, plot);
-  wk_canvas_fill (canvas, plot, palette->header);
+void
+wk_paint_ruler (WkPaint *paint, WkRect rect)
+{
+  const WkRect plot = { paint->left, rect.top, rect.right, rect.bottom - paint->canvas.hairline };
+
+  wk_paint_corner (paint, rect, _("In view"), paint->scene->spec.view);
+  wk_canvas_clip (&paint->canvas, plot);
+  wk_canvas_fill (&paint->canvas, plot, paint->palette->header);
   paint_ticks (paint, plot);
 }

@@ -106,6 +106,10 @@ void wk_paint_legend (WkPaint *paint, WkRect rect);
 void wk_paint_prepare_backdrop (WkPaint *paint);
 void wk_paint_ruler (WkPaint *paint, WkRect rect);
 
+/* Fills @rect, the overview's or the ruler's, and writes @title and how long @range is in the part
+ * above the headers. */
+void wk_paint_corner (WkPaint *paint, WkRect rect, const char *title, WkRange range);
+
 /* Paints over each label that @rect touches, so that no part of one shows beside a tag. */
 void wk_paint_ruler_erase_labels (WkPaint *paint, WkRect rect);
 

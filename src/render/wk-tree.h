@@ -1,5 +1,5 @@
-/* Every item of a trace, in the order shown. Immutable, reference-counted, and private to this
- * folder. Items are numbered in preorder, so those below an item are the ones up to its .end. */
+/* Every item of a trace, in the order shown. Immutable and reference-counted. Items are numbered in
+ * preorder, so those below an item are the ones up to its .end. */
 
 #pragma once
 
