@@ -427,6 +427,27 @@ test_a_selected_heap_dump_is_shown_with_its_classes (void **state)
   assert_table ("A 1 80\nB 1 70\n");
 }
 
+static void
+test_a_new_call_chart_ends_a_drag_in_the_old_one (void **state)
+{
+  WkTimeline *chart;
+  WkPoint middle;
+
+  open_bottom_up ();
+  chart = wk_calls_pane_get_chart (WK_CALLS_PANE (wk_gui_find_widget (WK_TYPE_CALLS_PANE)));
+  run ("show-call-chart");
+  middle = wk_gui_widget_point (GTK_WIDGET (chart));
+  wk_gui_point_at (middle);
+  wk_gui_xdotool ("mousedown 1 mousemove_relative 20 0");
+  wk_gui_wait (
+      gtk_widget_get_cursor (GTK_WIDGET (chart)) != NULL &&
+      g_str_equal (gdk_cursor_get_name (gtk_widget_get_cursor (GTK_WIDGET (chart))), "grabbing"));
+
+  wk_timeline_set_chart (chart, wk_layout_copy (wk_timeline_get_layout (chart)), wk_gui_view ());
+  assert_false (wk_timeline_cancel_drag (chart));
+  wk_gui_xdotool ("mouseup 1");
+}
+
 int
 main (void)
 {
@@ -444,6 +465,7 @@ main (void)
     wk_gui_test (test_quick_keys_all_count_in_the_inverted_flame_chart),
     wk_gui_test (test_one_thread_of_a_profile_is_chosen_from_a_list),
     wk_gui_test (test_a_selected_heap_dump_is_shown_with_its_classes),
+    wk_gui_test (test_a_new_call_chart_ends_a_drag_in_the_old_one),
   };
 
   return wk_gui_run_tests (tests);

@@ -452,6 +452,8 @@ wk_timeline_new_chart (WkSession *session, GMenuModel *menu)
 void
 wk_timeline_set_chart (WkTimeline *self, WkLayout *layout, WkRange view)
 {
+  /* A drag needs the picture that it began in. */
+  wk_timeline_cancel_drag (self);
   g_clear_pointer (&self->layout, wk_layout_free);
   g_clear_pointer (&self->scene, wk_scene_unref);
   g_clear_pointer (&self->shown, wk_scene_unref);
