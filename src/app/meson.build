@@ -25,6 +25,7 @@ app_sources = files(
   'wk-session.c',
   'wk-settings.c',
   'wk-tab-commands.c',
+  'wk-task.c',
   'wk-theme.c',
   'wk-tip.c',
   'wk-widgets.c',

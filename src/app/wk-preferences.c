@@ -6,6 +6,7 @@
 #include "wk-cache.h"
 #include "wk-recent.h"
 #include "wk-settings.h"
+#include "wk-task.h"
 
 #define WK_TYPE_PREFERENCES (wk_preferences_get_type ())
 G_DECLARE_FINAL_TYPE (WkPreferences, wk_preferences, WK, PREFERENCES, AdwPreferencesWindow)
@@ -106,11 +107,9 @@ on_cache_surveyed (GObject *source, GAsyncResult *result, gpointer unused)
 static void
 update_cache (WkPreferences *self, gboolean clears)
 {
-  g_autoptr (GTask) task = g_task_new (self, NULL, on_cache_surveyed, NULL);
-
   gtk_widget_set_sensitive (self->clear_cache, FALSE);
-  g_task_set_task_data (task, GINT_TO_POINTER (clears), NULL);
-  g_task_run_in_thread (task, survey_cache);
+  wk_task_run (g_task_new (self, NULL, on_cache_surveyed, NULL), survey_cache,
+               GINT_TO_POINTER (clears), NULL);
 }
 
 static void

@@ -5,6 +5,7 @@
 #include "wk-pattern.h"
 #include "wk-recent.h"
 #include "wk-settings.h"
+#include "wk-task.h"
 #include "wk-window.h"
 
 enum
@@ -190,17 +191,12 @@ on_looked (GObject *source, GAsyncResult *result, gpointer unused)
 static void
 look (WkRecentList *self)
 {
-  g_autoptr (GTask) task = NULL;
-
-  g_cancellable_cancel (self->looking);
-  g_clear_object (&self->looking);
+  wk_cancellable_drop (&self->looking);
   if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
 
-  self->looking = g_cancellable_new ();
-  task = g_task_new (self, self->looking, on_looked, NULL);
-  g_task_set_task_data (task, wk_recent_list (), (GDestroyNotify) g_array_unref);
-  g_task_run_in_thread (task, keep_present);
+  wk_task_run (g_task_new (self, wk_cancellable_renew (&self->looking), on_looked, NULL),
+               keep_present, wk_recent_list (), (GDestroyNotify) g_array_unref);
 }
 
 /* ---- The widget ---- */

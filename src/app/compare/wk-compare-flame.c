@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "wk-compare-window-private.h"
+#include "wk-task.h"
 
 typedef struct
 {
@@ -29,10 +30,7 @@ merge_in_thread (GTask *task, gpointer source_object, gpointer data, GCancellabl
   WkFlameDiff *diff =
       wk_flame_diff_new (job->comparison, job->sources->pdata[job->source], cancellable, &error);
 
-  if (diff != NULL)
-    g_task_return_pointer (task, diff, (GDestroyNotify) wk_flame_diff_unref);
-  else
-    g_task_return_error (task, error);
+  wk_task_return (task, diff, (GDestroyNotify) wk_flame_diff_unref, error);
 }
 
 static void
@@ -52,7 +50,6 @@ on_merged (GObject *object, GAsyncResult *result, gpointer user_data)
 static void
 merge_if_stale (WkCompareWindow *self)
 {
-  g_autoptr (GTask) task = NULL;
   Job *job;
 
   if (self->merging != NULL || self->sources == NULL || self->sources->len == 0 ||
@@ -61,9 +58,8 @@ merge_if_stale (WkCompareWindow *self)
   job = g_new (Job, 1);
   *job = (Job){ wk_comparison_ref (self->comparison), g_ptr_array_ref (self->sources),
                 gtk_drop_down_get_selected (self->source_chooser) };
-  task = wk_compare_window_new_task (self, &self->merging, on_merged);
-  g_task_set_task_data (task, job, free_job);
-  g_task_run_in_thread (task, merge_in_thread);
+  wk_task_run (g_task_new (self, wk_cancellable_renew (&self->merging), on_merged, NULL),
+               merge_in_thread, job, free_job);
 }
 
 static void
@@ -71,8 +67,7 @@ start_over (WkCompareWindow *self)
 {
   if (self->is_updating)
     return;
-  g_cancellable_cancel (self->merging);
-  g_clear_object (&self->merging);
+  wk_cancellable_drop (&self->merging);
   self->diff = NULL;
   wk_flame_chart_show_diff (self->flame, NULL);
   gtk_label_set_text (self->legend, self->sources != NULL && self->sources->len == 0

@@ -4,6 +4,7 @@
 
 #include "wk-compare-window-private.h"
 #include "wk-pattern.h"
+#include "wk-task.h"
 #include "wk-text.h"
 
 /* In digits. */
@@ -131,7 +132,6 @@ on_sorted (GObject *object, GAsyncResult *result, gpointer user_data)
 static void
 sort (WkCompareWindow *self)
 {
-  g_autoptr (GTask) task = NULL;
   gboolean descending;
   const guint sorted = wk_table_get_sort (self->table, &descending);
   guint column = sorted != WK_TABLE_NONE ? self->columns[sorted] : WK_NONE;
@@ -148,9 +148,8 @@ sort (WkCompareWindow *self)
   *order = (Order){ wk_comparison_ref (self->comparison), self->table_shown,
                     wk_pattern_new (gtk_editable_get_text (self->filter), WK_PATTERN_TEXT, NULL),
                     column, descending };
-  task = wk_compare_window_new_task (self, &self->sorting, on_sorted);
-  g_task_set_task_data (task, order, free_order);
-  g_task_run_in_thread (task, sort_in_thread);
+  wk_task_run (g_task_new (self, wk_cancellable_renew (&self->sorting), on_sorted, NULL),
+               sort_in_thread, order, free_order);
 }
 
 /* ---- Choosing a table ---- */

@@ -6,6 +6,7 @@
 #include "wk-compare-window-private.h"
 #include "wk-counterparts.h"
 #include "wk-magnifier.h"
+#include "wk-task.h"
 #include "wk-widgets.h"
 
 /* Of what is zoomed to, on each side: its neighbours say what it is part of. */
@@ -225,13 +226,12 @@ on_matched (GObject *object, GAsyncResult *result, gpointer user_data)
 static void
 align_match (WkCompareWindow *self)
 {
-  g_autoptr (GTask) task = wk_compare_window_new_task (self, &self->matching, on_matched);
   Match *match = g_new (Match, 1);
 
   *match = (Match){ wk_comparison_ref (self->comparison), self->active_side };
   match->rows[match->side] = wk_session_get_selection (self->lanes[match->side].session)->id;
-  g_task_set_task_data (task, match, free_match);
-  g_task_run_in_thread (task, match_in_thread);
+  wk_task_run (g_task_new (self, wk_cancellable_renew (&self->matching), on_matched, NULL),
+               match_in_thread, match, free_match);
 }
 
 static void

@@ -85,12 +85,6 @@ void wk_compare_window_swap (WkCompareWindow *self);
 void wk_compare_window_show_view (WkCompareWindow *self, const char *name);
 gboolean wk_compare_window_shows (WkCompareWindow *self, const char *view);
 
-/* Gives up what ran under @cancellable, and returns a task under a new one. Once that is cancelled
- * in turn, the task's result is an error. */
-GTask *wk_compare_window_new_task (WkCompareWindow *self,
-                                   GCancellable **cancellable,
-                                   GAsyncReadyCallback callback);
-
 /* wk-compare-actions.c */
 void wk_compare_window_init_actions (WkCompareWindow *self);
 void wk_compare_window_update_actions (WkCompareWindow *self);

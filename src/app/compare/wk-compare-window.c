@@ -2,6 +2,7 @@
 
 #include "wk-compare-window-private.h"
 #include "wk-magnifier.h"
+#include "wk-task.h"
 #include "wk-text.h"
 #include "wk-windows.h"
 
@@ -32,17 +33,6 @@ wk_compare_window_show_view (WkCompareWindow *self, const char *name)
   else if (g_str_equal (name, "timelines"))
     focus = GTK_WIDGET (self->lanes[self->active_side].timeline);
   gtk_widget_grab_focus (focus);
-}
-
-GTask *
-wk_compare_window_new_task (WkCompareWindow *self,
-                            GCancellable **cancellable,
-                            GAsyncReadyCallback callback)
-{
-  g_cancellable_cancel (*cancellable);
-  g_clear_object (cancellable);
-  *cancellable = g_cancellable_new ();
-  return g_task_new (self, *cancellable, callback, NULL);
 }
 
 /* ---- Comparing ---- */
@@ -202,13 +192,12 @@ on_compared (GObject *object, GAsyncResult *result, gpointer user_data)
 void
 wk_compare_window_run (WkCompareWindow *self)
 {
-  g_autoptr (GTask) task = wk_compare_window_new_task (self, &self->comparing, on_compared);
   Job *job = g_new0 (Job, 1);
 
   set_comparison (self, NULL, NULL);
   copy_request (&job->request, &self->request);
-  g_task_set_task_data (task, job, free_job);
-  g_task_run_in_thread (task, compare_in_thread);
+  wk_task_run (g_task_new (self, wk_cancellable_renew (&self->comparing), on_compared, NULL),
+               compare_in_thread, job, free_job);
 }
 
 void

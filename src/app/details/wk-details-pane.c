@@ -10,6 +10,7 @@
 #include "wk-histogram.h"
 #include "wk-navigate.h"
 #include "wk-table-share.h"
+#include "wk-task.h"
 
 struct _WkDetailsPane
 {
@@ -126,13 +127,6 @@ on_described (GObject *source, GAsyncResult *result, gpointer user_data)
 }
 
 static void
-cancel_request (WkDetailsPane *self)
-{
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
-}
-
-static void
 refresh (WkDetailsPane *self)
 {
   WkSelection result_row = { WK_SELECTION_ROW };
@@ -140,10 +134,9 @@ refresh (WkDetailsPane *self)
   WkTrace *trace = result != NULL ? result : wk_session_get_trace (self->session);
   const WkSelection *selection =
       result != NULL ? &result_row : wk_session_get_selection (self->session);
-  g_autoptr (GTask) task = NULL;
   Request *request;
 
-  cancel_request (self);
+  wk_cancellable_drop (&self->cancellable);
   if (trace == NULL || selection->kind == WK_SELECTION_NONE)
     {
       show_details (self, NULL);
@@ -154,10 +147,8 @@ refresh (WkDetailsPane *self)
   request->trace = wk_trace_ref (trace);
   request->is_result = result != NULL;
   wk_selection_copy (&request->selection, selection);
-  self->cancellable = g_cancellable_new ();
-  task = g_task_new (NULL, self->cancellable, on_described, self);
-  g_task_set_task_data (task, request, request_free);
-  g_task_run_in_thread (task, describe_in_thread);
+  wk_task_run (g_task_new (NULL, wk_cancellable_renew (&self->cancellable), on_described, self),
+               describe_in_thread, request, request_free);
 }
 
 /* The links on show hold ids, which mean something else in another trace. */
@@ -197,7 +188,7 @@ wk_details_pane_dispose (GObject *object)
 {
   WkDetailsPane *self = WK_DETAILS_PANE (object);
 
-  cancel_request (self);
+  wk_cancellable_drop (&self->cancellable);
   if (self->session != NULL)
     g_signal_handlers_disconnect_by_data (self->session, self);
   g_clear_object (&self->session);

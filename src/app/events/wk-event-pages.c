@@ -1,5 +1,7 @@
 #include "wk-event-pages.h"
 
+#include "wk-task.h"
+
 #define PAGE_ROWS 128
 #define KEPT_PAGES 12
 
@@ -121,14 +123,11 @@ on_page_read (GObject *source, GAsyncResult *result, gpointer unused)
 static void
 read_next (WkEventPages *self)
 {
-  g_autoptr (GTask) task = NULL;
-
   if (self->is_reading || self->wanted.length == 0)
     return;
   self->is_reading = TRUE;
-  task = g_task_new (self, NULL, on_page_read, NULL);
-  g_task_set_task_data (task, g_queue_peek_head (&self->wanted), NULL);
-  g_task_run_in_thread (task, read_page);
+  wk_task_run (g_task_new (self, NULL, on_page_read, NULL), read_page,
+               g_queue_peek_head (&self->wanted), NULL);
 }
 
 /* Returns the page of member @index if it is here; else puts it on the list, at @place. */

@@ -1,6 +1,7 @@
 /* The work that the list does on other threads, and when it starts. */
 
 #include "wk-list-pane-private.h"
+#include "wk-task.h"
 
 #include <glib/gi18n.h>
 
@@ -24,8 +25,7 @@ show_progress (gpointer data)
 void
 wk_list_pane_stop_filtering (WkListPane *self)
 {
-  g_cancellable_cancel (self->filtering);
-  g_clear_object (&self->filtering);
+  wk_cancellable_drop (&self->filtering);
   g_clear_handle_id (&self->progress_source, g_source_remove);
   self->filter = NULL;
   gtk_widget_hide (GTK_WIDGET (self->progress));
@@ -38,10 +38,7 @@ run_filter (GTask *task, gpointer source, gpointer filter, GCancellable *cancell
   GError *error = NULL;
   WkEventSet *set = wk_event_filter_run (filter, cancellable, &error);
 
-  if (set != NULL)
-    g_task_return_pointer (task, set, (GDestroyNotify) wk_event_set_unref);
-  else
-    g_task_return_error (task, error);
+  wk_task_return (task, set, (GDestroyNotify) wk_event_set_unref, error);
 }
 
 /* Tasks do not keep the pane alive: it cancels them before it goes. */
@@ -71,7 +68,6 @@ start_filtering (WkListPane *self)
       self->kind->is_log ? wk_event_filter_new_for_log (trace) : wk_event_filter_new (trace);
   const char *pattern = gtk_editable_get_text (self->pattern);
   g_autoptr (GError) error = NULL;
-  g_autoptr (GTask) task = NULL;
 
   wk_list_pane_stop_filtering (self);
   g_free (self->filter_pattern);
@@ -95,11 +91,9 @@ start_filtering (WkListPane *self)
     wk_event_filter_set_range (filter, self->filter_range);
 
   self->filter = filter;
-  self->filtering = g_cancellable_new ();
   self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
-  task = g_task_new (NULL, self->filtering, on_filtered, self);
-  g_task_set_task_data (task, g_steal_pointer (&filter), (GDestroyNotify) wk_event_filter_free);
-  g_task_run_in_thread (task, run_filter);
+  wk_task_run (g_task_new (NULL, wk_cancellable_renew (&self->filtering), on_filtered, self),
+               run_filter, g_steal_pointer (&filter), (GDestroyNotify) wk_event_filter_free);
 }
 
 /* ---- The choosers' lists ---- */
@@ -151,13 +145,10 @@ static void
 start_counting (WkListPane *self)
 {
   Counting *counting = g_new (Counting, 1);
-  g_autoptr (GTask) task = NULL;
 
   *counting = (Counting){ wk_trace_ref (wk_session_get_trace (self->session)), self->kind->facets };
-  self->counting = g_cancellable_new ();
-  task = g_task_new (NULL, self->counting, on_counted, self);
-  g_task_set_task_data (task, counting, counting_free);
-  g_task_run_in_thread (task, count_events);
+  wk_task_run (g_task_new (NULL, wk_cancellable_renew (&self->counting), on_counted, self),
+               count_events, counting, counting_free);
 }
 
 /* ---- Keeping up ---- */
@@ -211,6 +202,5 @@ wk_list_pane_stop_work (WkListPane *self)
   self->stale |= (self->filtering != NULL ? WK_STALE_SET : 0);
   self->stale |= (self->counting != NULL ? WK_STALE_CHOICES : 0);
   wk_list_pane_stop_filtering (self);
-  g_cancellable_cancel (self->counting);
-  g_clear_object (&self->counting);
+  wk_cancellable_drop (&self->counting);
 }

@@ -9,6 +9,7 @@
 #include "wk-navigate.h"
 #include "wk-row-cells.h"
 #include "wk-table.h"
+#include "wk-task.h"
 #include "wk-widgets.h"
 
 typedef enum
@@ -172,8 +173,7 @@ on_bin_changed (WkHistogramPane *self)
 static void
 show_histogram (WkHistogramPane *self, WkHistogram *histogram, const Job *job)
 {
-  g_cancellable_cancel (self->running);
-  g_clear_object (&self->running);
+  wk_cancellable_drop (&self->running);
   wk_table_reset (self->table, 0);
   if (self->pages != NULL)
     g_signal_handlers_disconnect_by_data (self->pages, self->table);
@@ -213,7 +213,6 @@ static void
 count (WkHistogramPane *self, WkNumbers numbers)
 {
   WkTrace *trace = wk_session_get_trace (self->session);
-  g_autoptr (GTask) task = NULL;
   Job *job = g_new (Job, 1);
 
   *job = (Job){ wk_trace_ref (trace),
@@ -232,10 +231,8 @@ count (WkHistogramPane *self, WkNumbers numbers)
 
   show_histogram (self, NULL, NULL);
   gtk_spinner_start (self->spinner);
-  self->running = g_cancellable_new ();
-  task = g_task_new (NULL, self->running, on_counted, self);
-  g_task_set_task_data (task, job, job_free);
-  g_task_run_in_thread (task, count_in_thread);
+  wk_task_run (g_task_new (NULL, wk_cancellable_renew (&self->running), on_counted, self),
+               count_in_thread, job, job_free);
 }
 
 static void

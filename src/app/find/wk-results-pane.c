@@ -6,6 +6,7 @@
 #include "wk-labels.h"
 #include "wk-row-cells.h"
 #include "wk-table.h"
+#include "wk-task.h"
 
 typedef enum
 {
@@ -167,16 +168,12 @@ on_listed (GObject *source, GAsyncResult *result, gpointer user_data)
 static void
 catch_up (WkResultsPane *self)
 {
-  g_autoptr (GTask) task = NULL;
-
   follow_selection (self);
   if (self->search == NULL || self->list != NULL || self->listing != NULL ||
       !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
-  self->listing = g_cancellable_new ();
-  task = g_task_new (NULL, self->listing, on_listed, self);
-  g_task_set_task_data (task, wk_search_ref (self->search), (GDestroyNotify) wk_search_unref);
-  g_task_run_in_thread (task, list_in_thread);
+  wk_task_run (g_task_new (NULL, wk_cancellable_renew (&self->listing), on_listed, self),
+               list_in_thread, wk_search_ref (self->search), (GDestroyNotify) wk_search_unref);
 }
 
 void
@@ -185,8 +182,7 @@ wk_results_pane_set_search (WkResultsPane *self, WkSearch *search)
   if (search != NULL && search == self->search)
     return;
 
-  g_cancellable_cancel (self->listing);
-  g_clear_object (&self->listing);
+  wk_cancellable_drop (&self->listing);
   wk_table_reset (self->table, 0);
   if (self->pages != NULL)
     g_signal_handlers_disconnect_by_data (self->pages, self->table);

@@ -1,5 +1,7 @@
 #include "wk-search-job.h"
 
+#include "wk-task.h"
+
 /* Its owner and its task each have a reference. */
 struct WkSearchJob
 {
@@ -43,10 +45,7 @@ search_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *can
           ? wk_search_with_arguments (job->first, &job->percent, cancellable, &error)
           : wk_search_new_for (job->trace, job->pattern, job->scopes, cancellable, &error);
 
-  if (search != NULL)
-    g_task_return_pointer (task, search, (GDestroyNotify) wk_search_unref);
-  else
-    g_task_return_error (task, error);
+  wk_task_return (task, search, (GDestroyNotify) wk_search_unref, error);
 }
 
 static void
@@ -70,10 +69,8 @@ on_stage_done (GObject *source, GAsyncResult *result, gpointer user_data)
 static void
 start_stage (WkSearchJob *job)
 {
-  g_autoptr (GTask) task = g_task_new (NULL, job->cancellable, on_stage_done, job);
-
-  g_task_set_task_data (task, g_atomic_rc_box_acquire (job), release_job);
-  g_task_run_in_thread (task, search_in_thread);
+  wk_task_run (g_task_new (NULL, job->cancellable, on_stage_done, job), search_in_thread,
+               g_atomic_rc_box_acquire (job), release_job);
 }
 
 WkSearchJob *

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "wk-task.h"
 #include "wk-track-filter.h"
 
 struct _WkTrackFilterBar
@@ -79,8 +80,7 @@ typed_text (WkTrackFilterBar *self)
 static void
 stop (WkTrackFilterBar *self)
 {
-  g_cancellable_cancel (self->running);
-  g_clear_object (&self->running);
+  wk_cancellable_drop (&self->running);
   g_clear_pointer (&self->text, g_free);
 }
 
@@ -88,7 +88,6 @@ static void
 filter (WkTrackFilterBar *self)
 {
   WkTrace *trace = wk_session_get_trace (self->session);
-  g_autoptr (GTask) task = NULL;
   Request *request;
 
   stop (self);
@@ -105,10 +104,8 @@ filter (WkTrackFilterBar *self)
   request = g_new (Request, 1);
   *request = (Request){ wk_trace_ref (trace), g_strdup (self->text),
                         self->search != NULL ? wk_search_ref (self->search) : NULL };
-  self->running = g_cancellable_new ();
-  task = g_task_new (NULL, self->running, on_filtered, self);
-  g_task_set_task_data (task, request, request_free);
-  g_task_run_in_thread (task, filter_in_thread);
+  wk_task_run (g_task_new (NULL, wk_cancellable_renew (&self->running), on_filtered, self),
+               filter_in_thread, request, request_free);
 }
 
 static void

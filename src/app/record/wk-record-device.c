@@ -4,6 +4,7 @@
 
 #include "wk-record-dialog-private.h"
 #include "wk-settings.h"
+#include "wk-task.h"
 
 #define SURVEY_PERIOD_MS 1500
 
@@ -126,13 +127,11 @@ on_answer (GObject *object, GAsyncResult *result, gpointer user_data)
 void
 wk_record_device_survey (WkRecordDialog *self, gboolean afresh)
 {
-  g_autoptr (GTask) task = NULL;
   Question *question;
 
   if (afresh)
     {
-      g_cancellable_cancel (self->surveying);
-      g_clear_object (&self->surveying);
+      wk_cancellable_drop (&self->surveying);
       g_clear_pointer (&self->survey.probe, wk_android_probe_free);
       g_clear_error (&self->survey.error);
       wk_record_form_update (self);
@@ -144,10 +143,8 @@ wk_record_device_survey (WkRecordDialog *self, gboolean afresh)
   question = g_new0 (Question, 1);
   question->wanted = g_settings_get_string (wk_settings_get (), "record-serial");
   question->known = self->survey.probe != NULL ? g_strdup (self->survey.device->serial) : NULL;
-  self->surveying = g_cancellable_new ();
-  task = g_task_new (self, self->surveying, on_answer, NULL);
-  g_task_set_task_data (task, question, free_question);
-  g_task_run_in_thread (task, ask_adb);
+  wk_task_run (g_task_new (self, wk_cancellable_renew (&self->surveying), on_answer, NULL), ask_adb,
+               question, free_question);
 }
 
 static gboolean
@@ -231,8 +228,7 @@ void
 wk_record_device_clear (WkRecordDialog *self)
 {
   g_clear_handle_id (&self->survey_timer, g_source_remove);
-  g_cancellable_cancel (self->surveying);
-  g_clear_object (&self->surveying);
+  wk_cancellable_drop (&self->surveying);
   g_clear_object (&self->apps);
   clear_survey (&self->survey);
 }

@@ -3,6 +3,7 @@
 #include "wk-config-text.h"
 #include "wk-record-dialog-private.h"
 #include "wk-settings.h"
+#include "wk-task.h"
 
 #define WINDOWS_DIALOG "record-dialog"
 
@@ -29,10 +30,7 @@ load_config (GTask *task, gpointer source_object, gpointer path, GCancellable *c
   GError *error = NULL;
   char *config = wk_config_text_load (path, cancellable, &error);
 
-  if (config != NULL)
-    g_task_return_pointer (task, config, g_free);
-  else
-    g_task_return_error (task, error);
+  wk_task_return (task, config, g_free, error);
 }
 
 static void
@@ -56,12 +54,8 @@ on_file_chosen (WkRecordDialog *self, int response, GtkFileChooser *chooser)
   g_autofree char *path = file != NULL ? g_file_get_path (file) : NULL;
 
   if (path != NULL && gtk_file_chooser_get_action (chooser) == GTK_FILE_CHOOSER_ACTION_OPEN)
-    {
-      g_autoptr (GTask) task = g_task_new (self, self->closing, on_config_loaded, NULL);
-
-      g_task_set_task_data (task, g_steal_pointer (&path), g_free);
-      g_task_run_in_thread (task, load_config);
-    }
+    wk_task_run (g_task_new (self, self->closing, on_config_loaded, NULL), load_config,
+                 g_steal_pointer (&path), g_free);
   else if (path != NULL)
     {
       g_autofree char *uri = g_filename_to_uri (path, NULL, NULL);

@@ -4,6 +4,7 @@
 
 #include "wk-dialogs.h"
 #include "wk-saving.h"
+#include "wk-task.h"
 
 typedef struct
 {
@@ -109,10 +110,7 @@ paint_in_thread (GTask *task, gpointer page, gpointer data, GCancellable *cancel
       png = g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (stream));
       texture = gdk_texture_new_from_bytes (png, &error);
     }
-  if (texture != NULL)
-    g_task_return_pointer (task, texture, g_object_unref);
-  else
-    g_task_return_error (task, error);
+  wk_task_return (task, texture, g_object_unref, error);
 }
 
 static void
@@ -131,12 +129,10 @@ void
 wk_view_picture_copy (WkPage *page, WkTimeline *timeline)
 {
   Picture *picture = picture_new (page, timeline, WK_PICTURE_PNG);
-  g_autoptr (GTask) task = NULL;
 
   if (picture == NULL)
     return;
-  task = g_task_new (gtk_widget_get_clipboard (GTK_WIDGET (page)), NULL, on_painted,
-                     g_object_ref (wk_page_get_session (page)));
-  g_task_set_task_data (task, picture, picture_unref);
-  g_task_run_in_thread (task, paint_in_thread);
+  wk_task_run (g_task_new (gtk_widget_get_clipboard (GTK_WIDGET (page)), NULL, on_painted,
+                           g_object_ref (wk_page_get_session (page))),
+               paint_in_thread, picture, picture_unref);
 }

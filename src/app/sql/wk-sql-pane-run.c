@@ -4,6 +4,7 @@
 
 #include "wk-error.h"
 #include "wk-sql-pane-private.h"
+#include "wk-task.h"
 
 #define TICK_MILLISECONDS 100
 
@@ -110,8 +111,7 @@ on_run_ended (GObject *source, GAsyncResult *task, gpointer user_data)
 void
 wk_sql_pane_drop_run (WkSqlPane *self)
 {
-  g_cancellable_cancel (self->running);
-  g_clear_object (&self->running);
+  wk_cancellable_drop (&self->running);
   g_clear_handle_id (&self->ticker, g_source_remove);
   g_clear_pointer (&self->view, wk_sql_view_free);
   g_clear_pointer (&self->result, wk_sql_result_unref);
@@ -124,7 +124,6 @@ void
 wk_sql_pane_run (WkSqlPane *self, const char *sql, gboolean only_sorts)
 {
   WkSqlResult *result = wk_sql_result_new (wk_session_get_trace (self->session), sql);
-  g_autoptr (GTask) task = NULL;
 
   if (only_sorts)
     {
@@ -142,8 +141,7 @@ wk_sql_pane_run (WkSqlPane *self, const char *sql, gboolean only_sorts)
   self->started = g_get_monotonic_time ();
   self->ticker = g_timeout_add (TICK_MILLISECONDS, on_tick, self);
 
-  task = g_task_new (self, self->running, on_run_ended, NULL);
-  g_task_set_task_data (task, wk_sql_result_ref (result), unref_result);
-  g_task_run_in_thread (task, work);
+  wk_task_run (g_task_new (self, self->running, on_run_ended, NULL), work,
+               wk_sql_result_ref (result), unref_result);
   wk_sql_pane_update (self);
 }

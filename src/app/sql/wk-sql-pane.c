@@ -4,6 +4,7 @@
 #include "wk-sql-lists.h"
 #include "wk-sql-pane-private.h"
 #include "wk-sql-timeline.h"
+#include "wk-task.h"
 
 G_DEFINE_FINAL_TYPE (WkSqlPane, wk_sql_pane, ADW_TYPE_BIN)
 
@@ -230,10 +231,7 @@ make_track (GTask *task, gpointer source, gpointer data, GCancellable *cancellab
   GError *error = NULL;
   WkTrace *track = wk_sql_make_track (job->result, &job->n_skipped, cancellable, &error);
 
-  if (track != NULL)
-    g_task_return_pointer (task, track, unref_trace);
-  else
-    g_task_return_error (task, error);
+  wk_task_return (task, track, unref_trace, error);
 }
 
 static void
@@ -272,13 +270,10 @@ show_track (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   WkSqlPane *self = WK_SQL_PANE (widget);
   TrackJob *job = g_new0 (TrackJob, 1);
-  g_autoptr (GTask) task = NULL;
 
   job->result = wk_sql_result_ref (self->result);
-  self->making_track = g_cancellable_new ();
-  task = g_task_new (self, self->making_track, on_track_made, NULL);
-  g_task_set_task_data (task, job, free_track_job);
-  g_task_run_in_thread (task, make_track);
+  wk_task_run (g_task_new (self, wk_cancellable_renew (&self->making_track), on_track_made, NULL),
+               make_track, job, free_track_job);
   wk_sql_pane_update (self);
 }
 
@@ -287,8 +282,7 @@ show_track (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 stop_work (WkSqlPane *self)
 {
-  g_cancellable_cancel (self->making_track);
-  g_clear_object (&self->making_track);
+  wk_cancellable_drop (&self->making_track);
   wk_sql_pane_drop_run (self);
 }
 

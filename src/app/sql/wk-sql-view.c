@@ -1,5 +1,7 @@
 #include "wk-sql-view.h"
 
+#include "wk-task.h"
+
 /* More than a screen has rows, since one long text can fill a page. */
 #define MAX_PAGES 128
 #define MAX_SHOWN_BYTES 1000
@@ -47,10 +49,7 @@ read_page (GTask *task, gpointer source, gpointer data, GCancellable *cancellabl
   WkSqlPage *page =
       wk_sql_rows_read (wk_sql_result_shape (request->result)->rows, request->row, &error);
 
-  if (page != NULL)
-    g_task_return_pointer (task, page, free_page);
-  else
-    g_task_return_error (task, error);
+  wk_task_return (task, page, free_page, error);
 }
 
 static void
@@ -84,7 +83,6 @@ on_page_read (GObject *source, GAsyncResult *task, gpointer user_data)
 static const WkCell *
 find_row (WkSqlView *view, guint row)
 {
-  g_autoptr (GTask) task = NULL;
   Request *request;
 
   for (const GList *page = view->pages.head; page != NULL; page = page->next)
@@ -96,9 +94,8 @@ find_row (WkSqlView *view, guint row)
   view->is_reading = TRUE;
   request = g_new (Request, 1);
   *request = (Request){ wk_sql_result_ref (view->result), row };
-  task = g_task_new (NULL, view->cancellable, on_page_read, view);
-  g_task_set_task_data (task, request, free_request);
-  g_task_run_in_thread (task, read_page);
+  wk_task_run (g_task_new (NULL, view->cancellable, on_page_read, view), read_page, request,
+               free_request);
   return NULL;
 }
 

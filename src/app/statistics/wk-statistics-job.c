@@ -1,6 +1,7 @@
 #include "wk-statistics-job.h"
 
 #include "wk-navigate.h"
+#include "wk-task.h"
 
 static void
 free_job (gpointer data)
@@ -37,10 +38,7 @@ work (GTask *task, gpointer source_object, gpointer job, GCancellable *cancellab
   GError *error = NULL;
   WkStats *stats = do_job (job, cancellable, &error);
 
-  if (stats != NULL)
-    g_task_return_pointer (task, stats, (GDestroyNotify) wk_stats_unref);
-  else
-    g_task_return_error (task, error);
+  wk_task_return (task, stats, (GDestroyNotify) wk_stats_unref, error);
 }
 
 void
@@ -49,7 +47,6 @@ wk_statistics_job_run (const WkStatisticsJob *job,
                        GCancellable *cancellable,
                        GAsyncReadyCallback callback)
 {
-  g_autoptr (GTask) task = g_task_new (source_object, cancellable, callback, NULL);
   WkStatisticsJob *own = g_memdup2 (job, sizeof *job);
 
   if (own->base != NULL)
@@ -58,8 +55,7 @@ wk_statistics_job_run (const WkStatisticsJob *job,
   own->region = (WkSelection){ 0 };
   wk_selection_copy (&own->region, &job->region);
 
-  g_task_set_task_data (task, own, free_job);
-  g_task_run_in_thread (task, work);
+  wk_task_run (g_task_new (source_object, cancellable, callback, NULL), work, own, free_job);
 }
 
 WkStats *

@@ -7,6 +7,7 @@
 
 #include "wk-navigate.h"
 #include "wk-statistics-view.h"
+#include "wk-task.h"
 #include "wk-widgets.h"
 
 /* A job that takes longer shows a spinner, and is given up if the region has moved on. */
@@ -149,8 +150,7 @@ static void sum_up_if_stale (WkStatisticsPane *self);
 static void
 give_up_job (WkStatisticsPane *self)
 {
-  g_cancellable_cancel (self->job);
-  g_clear_object (&self->job);
+  wk_cancellable_drop (&self->job);
   g_clear_handle_id (&self->patience_source, g_source_remove);
 }
 

@@ -5,6 +5,7 @@
 #include "wk-carry.h"
 #include "wk-magnifier.h"
 #include "wk-picture.h"
+#include "wk-task.h"
 #include "wk-theme.h"
 #include "wk-timeline-private.h"
 #include "wk-tip.h"
@@ -205,11 +206,9 @@ static void
 on_trace_changed (WkTimeline *self)
 {
   WkTrace *trace = wk_session_get_trace (self->session);
-  g_autoptr (GTask) task = NULL;
   LayoutJob *job;
 
-  g_cancellable_cancel (self->laying_out);
-  g_clear_object (&self->laying_out);
+  wk_cancellable_drop (&self->laying_out);
   wk_timeline_unpin_path (self);
   g_clear_pointer (&self->scene, wk_scene_unref);
   self->drag.kind = WK_DRAG_NONE;
@@ -228,10 +227,8 @@ on_trace_changed (WkTimeline *self)
   job = g_new (LayoutJob, 1);
   job->trace = wk_trace_ref (trace);
   job->old = self->replaced_layout != NULL ? wk_layout_copy (self->replaced_layout) : NULL;
-  self->laying_out = g_cancellable_new ();
-  task = g_task_new (self, self->laying_out, on_laid_out, NULL);
-  g_task_set_task_data (task, job, free_layout_job);
-  g_task_run_in_thread (task, lay_out);
+  wk_task_run (g_task_new (self, wk_cancellable_renew (&self->laying_out), on_laid_out, NULL),
+               lay_out, job, free_layout_job);
 }
 
 /* ---- The widget ---- */
@@ -324,8 +321,7 @@ wk_timeline_dispose (GObject *object)
 {
   WkTimeline *self = WK_TIMELINE (object);
 
-  g_cancellable_cancel (self->laying_out);
-  g_clear_object (&self->laying_out);
+  wk_cancellable_drop (&self->laying_out);
   forget_picture (self);
   g_clear_pointer (&self->worker, wk_frame_worker_free);
   g_clear_pointer (&self->scene, wk_scene_unref);

@@ -8,6 +8,7 @@
 #include "wk-findings.h"
 #include "wk-outline.h"
 #include "wk-table-share.h"
+#include "wk-task.h"
 #include "wk-why-pane.h"
 
 #define MOST_LINES 3
@@ -266,8 +267,7 @@ on_surveyed (GObject *source, GAsyncResult *result, gpointer user_data)
 static void
 forget_findings (WkFindingsPane *self)
 {
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  wk_cancellable_drop (&self->cancellable);
   g_clear_pointer (&self->findings, wk_findings_free);
   g_clear_handle_id (&self->listing_source, g_source_remove);
   self->n_listed = 0;
@@ -278,7 +278,7 @@ on_trace_changed (WkFindingsPane *self)
 {
   WkTrace *trace = wk_session_get_trace (self->session);
   const gboolean is_whole = trace != NULL && trace->summary->extent == WK_EXTENT_WHOLE;
-  g_autoptr (GTask) task = NULL;
+  GTask *task;
 
   wk_outline_fill (self->list, NULL, NULL, NULL);
   g_array_set_size (self->entries, 0);
@@ -288,11 +288,9 @@ on_trace_changed (WkFindingsPane *self)
   if (!is_whole)
     return;
 
-  self->cancellable = g_cancellable_new ();
-  task = g_task_new (NULL, self->cancellable, on_surveyed, self);
+  task = g_task_new (NULL, wk_cancellable_renew (&self->cancellable), on_surveyed, self);
   g_task_set_priority (task, G_PRIORITY_DEFAULT_IDLE);
-  g_task_set_task_data (task, wk_trace_ref (trace), (GDestroyNotify) wk_trace_unref);
-  g_task_run_in_thread (task, survey_in_thread);
+  wk_task_run (task, survey_in_thread, wk_trace_ref (trace), (GDestroyNotify) wk_trace_unref);
 }
 
 /* ---- The widget ---- */

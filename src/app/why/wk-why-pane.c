@@ -10,6 +10,7 @@
 #include "wk-navigate.h"
 #include "wk-reason-list.h"
 #include "wk-table-share.h"
+#include "wk-task.h"
 #include "wk-viewport.h"
 
 /* An answer that comes sooner shows no spinner, which would only flash. */
@@ -170,8 +171,7 @@ show_explanation (WkWhyPane *self, WkExplanation *explanation)
 static void
 cancel_request (WkWhyPane *self)
 {
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  wk_cancellable_drop (&self->cancellable);
   g_clear_handle_id (&self->patience, g_source_remove);
   self->wants_path = FALSE;
 }
@@ -233,7 +233,6 @@ forget_all (WkWhyPane *self)
 static void
 explain_selection (WkWhyPane *self)
 {
-  g_autoptr (GTask) task = NULL;
   Request request;
 
   if (!ask (self->session, &request.question))
@@ -247,9 +246,8 @@ explain_selection (WkWhyPane *self)
   request.trace = wk_trace_ref (wk_session_get_trace (self->session));
   self->cancellable = g_cancellable_new ();
   self->patience = g_timeout_add_once (PATIENCE_MS, on_patience_over, self);
-  task = g_task_new (NULL, self->cancellable, on_explained, self);
-  g_task_set_task_data (task, g_memdup2 (&request, sizeof request), request_free);
-  g_task_run_in_thread (task, explain_in_thread);
+  wk_task_run (g_task_new (NULL, self->cancellable, on_explained, self), explain_in_thread,
+               g_memdup2 (&request, sizeof request), request_free);
 }
 
 /* ---- Links ---- */
