@@ -4,6 +4,7 @@
 
 #include "wk-commands.h"
 #include "wk-pattern.h"
+#include "wk-widgets.h"
 
 struct _WkCommandPalette
 {
@@ -76,10 +77,8 @@ static void
 refill (WkCommandPalette *self)
 {
   const char *typed = gtk_editable_get_text (self->entry);
-  GtkListBoxRow *row;
 
-  while ((row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL)
-    gtk_list_box_remove (self->list, GTK_WIDGET (row));
+  wk_list_box_clear (self->list);
 
   for (Fit fit = FIT_WORDS; fit < FIT_NONE; fit++)
     for (guint i = 0; i < wk_n_commands; i++)

@@ -6,6 +6,7 @@
 #include "wk-recent.h"
 #include "wk-settings.h"
 #include "wk-task.h"
+#include "wk-widgets.h"
 #include "wk-window.h"
 
 enum
@@ -121,11 +122,9 @@ matches (const WkRecent *recent, const char *filter)
 static void
 refill (WkRecentList *self)
 {
-  GtkListBoxRow *row;
   int count = 0;
 
-  while ((row = gtk_list_box_get_row_at_index (self->rows, 0)) != NULL)
-    gtk_list_box_remove (self->rows, GTK_WIDGET (row));
+  wk_list_box_clear (self->rows);
   for (guint i = 0; self->present != NULL && i < self->present->len && count < self->limit; i++)
     if (matches (&g_array_index (self->present, WkRecent, i), self->filter))
       gtk_list_box_insert (self->rows, make_row (&g_array_index (self->present, WkRecent, i)),

@@ -1,4 +1,4 @@
-/* Small things that many widgets need, and GTK 4.8 lacks. */
+/* Small things that many widgets need. */
 
 #pragma once
 
@@ -6,3 +6,19 @@
 
 /* For plain text with a name from a trace in it, which then cannot turn the rest around. */
 void wk_label_set_names (GtkLabel *label, const char *text);
+
+/* Shows @label with @text, or with NULL hides it. */
+void wk_label_show_or_hide (GtkLabel *label, const char *text);
+
+void wk_widget_set_css_class (gpointer widget, const char *name, gboolean is_set);
+
+void wk_list_box_clear (GtkListBox *list);
+
+/* Returns a context menu for @model, which is a child of @parent until that unparents it. */
+GtkWidget *wk_context_menu_new (GtkWidget *parent, GMenuModel *model);
+
+/* @x and @y are in the menu's parent. */
+void wk_context_menu_show (GtkWidget *menu, double x, double y);
+
+/* Adds the style sheet that is the resource @path to the display's. */
+void wk_install_style (const char *path);

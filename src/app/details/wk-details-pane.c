@@ -11,6 +11,7 @@
 #include "wk-navigate.h"
 #include "wk-table-share.h"
 #include "wk-task.h"
+#include "wk-widgets.h"
 
 struct _WkDetailsPane
 {
@@ -173,17 +174,6 @@ copy_details (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-install_style (void)
-{
-  g_autoptr (GtkCssProvider) provider = gtk_css_provider_new ();
-
-  gtk_css_provider_load_from_resource (provider, "/org/wakeline/Wakeline/details.css");
-  gtk_style_context_add_provider_for_display (gdk_display_get_default (),
-                                              GTK_STYLE_PROVIDER (provider),
-                                              GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
-}
-
-static void
 wk_details_pane_dispose (GObject *object)
 {
   WkDetailsPane *self = WK_DETAILS_PANE (object);
@@ -204,6 +194,7 @@ wk_details_pane_class_init (WkDetailsPaneClass *klass)
   G_OBJECT_CLASS (klass)->dispose = wk_details_pane_dispose;
 
   g_type_ensure (WK_TYPE_COLUMNS);
+  wk_install_style ("/org/wakeline/Wakeline/details.css");
   gtk_widget_class_set_css_name (widget_class, "wkdetails");
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/wakeline/Wakeline/details-pane.ui");
@@ -243,11 +234,6 @@ fill_grid (GtkWidget *pane, WkGrid *grid)
 static void
 wk_details_pane_init (WkDetailsPane *self)
 {
-  static gboolean has_style;
-
-  if (!has_style)
-    install_style ();
-  has_style = TRUE;
   gtk_widget_init_template (GTK_WIDGET (self));
   wk_table_share_offer (GTK_WIDGET (self), fill_grid);
 }

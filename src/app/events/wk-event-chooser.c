@@ -5,6 +5,7 @@
 #include "wk-labels.h"
 #include "wk-release.h"
 #include "wk-text.h"
+#include "wk-widgets.h"
 
 #define ROW_SPACING 8
 #define LONGEST_LIST_WITHOUT_SEARCH 10
@@ -187,10 +188,7 @@ show_ticks (WkEventChooser *self)
 
   gtk_label_set_text (self->label, text);
   gtk_widget_set_sensitive (self->clear_button, has_ticks);
-  if (has_ticks)
-    gtk_widget_add_css_class (GTK_WIDGET (self->label), "accent");
-  else
-    gtk_widget_remove_css_class (GTK_WIDGET (self->label), "accent");
+  wk_widget_set_css_class (self->label, "accent", has_ticks);
   for (guint i = 0; i < self->items->len; i++)
     show_tick (self, self->items->pdata[i]);
 }

@@ -152,34 +152,25 @@ find_page (WkEventPages *self, guint index, int place)
   return NULL;
 }
 
-const char *
-wk_event_pages_get (WkEventPages *self, guint index, guint column)
+gboolean
+wk_event_pages_append (WkEventPages *self, guint index, guint column, GString *text)
 {
   const guint reach = PAGE_ROWS / 2;
   const Page *page;
 
-  g_return_val_if_fail (index < self->count, "");
+  g_return_val_if_fail (index < self->count, TRUE);
 
   page = find_page (self, index, 0);
   if (page == NULL)
-    return NULL;
+    return FALSE;
 
   /* Reading ahead keeps blank rows from showing while the user scrolls. */
   if (index >= reach)
     find_page (self, index - reach, -1);
   if (self->count - index > reach)
     find_page (self, index + reach, -1);
-  return page->text->str + page->offsets[index % PAGE_ROWS][column];
-}
-
-gboolean
-wk_event_pages_append (WkEventPages *self, guint index, guint column, GString *text)
-{
-  const char *cell = wk_event_pages_get (self, index, column);
-
-  if (cell != NULL)
-    g_string_append (text, cell);
-  return cell != NULL;
+  g_string_append (text, page->text->str + page->offsets[index % PAGE_ROWS][column]);
+  return TRUE;
 }
 
 const GError *

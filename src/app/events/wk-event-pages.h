@@ -43,11 +43,8 @@ WkEventPages *wk_event_pages_new_for_list (WkTrace *trace,
                                            WkEventCellFunc append_cell,
                                            guint n_columns);
 
-/* Returns a cell of the set's member @index, valid until the main loop runs again; or NULL, and
+/* For a WkTableCellFunc: appends a cell of the set's member @index to @text; or returns FALSE, and
  * then "arrived" will follow. */
-const char *wk_event_pages_get (WkEventPages *self, guint index, guint column);
-
-/* The same for a WkTableCellFunc: appends the cell to @text, or returns FALSE. */
 gboolean wk_event_pages_append (WkEventPages *self, guint index, guint column, GString *text);
 
 /* Why payloads are missing, or NULL if all could be read. */

@@ -52,7 +52,7 @@ struct _WkListPane
 
 /* The row of the log that the table's @row stands for. */
 WkRow wk_list_pane_log_row (WkListPane *self, guint row);
-void wk_list_pane_show_problem (WkListPane *self, const char *text);
+
 WkRange wk_list_pane_wanted_range (WkListPane *self);
 guint wk_list_pane_rank_of_time (WkListPane *self, WkTime time);
 /* Gives the table the members that lie in the wanted range. */

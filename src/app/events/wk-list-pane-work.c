@@ -2,6 +2,7 @@
 
 #include "wk-list-pane-private.h"
 #include "wk-task.h"
+#include "wk-widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -57,7 +58,7 @@ on_filtered (GObject *source, GAsyncResult *result, gpointer user_data)
   if (set != NULL)
     wk_list_pane_catch_up (self, WK_STALE_PLACE);
   else
-    wk_list_pane_show_problem (self, error->message);
+    wk_label_show_or_hide (self->problem, error->message);
 }
 
 static void
@@ -75,12 +76,12 @@ start_filtering (WkListPane *self)
   if (*pattern != '\0' && !wk_event_filter_set_pattern (filter, pattern, &error))
     {
       gtk_widget_add_css_class (GTK_WIDGET (self->pattern), "error");
-      wk_list_pane_show_problem (self, error->message);
+      wk_label_show_or_hide (self->problem, error->message);
       wk_list_pane_take_set (self, NULL);
       return;
     }
   gtk_widget_remove_css_class (GTK_WIDGET (self->pattern), "error");
-  wk_list_pane_show_problem (self, NULL);
+  wk_label_show_or_hide (self->problem, NULL);
   for (guint i = 0; i < WK_LIST_FACETS; i++)
     wk_event_chooser_apply (self->choosers[i], filter);
 

@@ -1,4 +1,5 @@
 #include "wk-list-pane-private.h"
+#include "wk-widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -36,20 +37,13 @@ get_log_style (guint row, gpointer user_data)
       &wk_session_get_trace (self->session)->data[wk_list_pane_log_row (self, row)])];
 }
 
-void
-wk_list_pane_show_problem (WkListPane *self, const char *text)
-{
-  gtk_label_set_text (self->problem, text != NULL ? text : "");
-  gtk_widget_set_visible (GTK_WIDGET (self->problem), text != NULL);
-}
-
 static void
 on_page_arrived (WkListPane *self)
 {
   const GError *error = wk_event_pages_get_error (self->pages);
 
   if (error != NULL)
-    wk_list_pane_show_problem (self, error->message);
+    wk_label_show_or_hide (self->problem, error->message);
   wk_table_refresh (self->table);
 }
 
@@ -173,7 +167,7 @@ on_trace_changed (WkListPane *self)
   wk_list_pane_stop_work (self);
   wk_list_pane_take_set (self, NULL);
   self->log = trace != NULL ? wk_trace_log (trace) : (WkRows){ 0, 0 };
-  wk_list_pane_show_problem (self, NULL);
+  wk_label_show_or_hide (self->problem, NULL);
   for (guint i = 0; i < WK_LIST_FACETS; i++)
     {
       if (!is_same_file)

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "wk-search-job.h"
+#include "wk-widgets.h"
 
 /* A search that is over sooner shows no progress at all. */
 #define PROGRESS_INTERVAL_MS 150
@@ -65,10 +66,8 @@ update_count (WkSearchBar *self)
 
   gtk_label_set_text (self->count, text);
   gtk_widget_set_sensitive (self->buttons, count_matches (self) > 0);
-  if (self->text != NULL && self->job == NULL && count_matches (self) == 0)
-    gtk_widget_add_css_class (GTK_WIDGET (self->entry), "error");
-  else
-    gtk_widget_remove_css_class (GTK_WIDGET (self->entry), "error");
+  wk_widget_set_css_class (self->entry, "error",
+                           self->text != NULL && self->job == NULL && count_matches (self) == 0);
 }
 
 static gboolean
@@ -82,13 +81,6 @@ show_progress (gpointer data)
 
   gtk_label_set_text (self->count, percent >= 0 ? text : _("Searching…"));
   return G_SOURCE_CONTINUE;
-}
-
-static void
-show_problem (WkSearchBar *self, const char *text)
-{
-  gtk_label_set_text (self->problem, text != NULL ? text : "");
-  gtk_widget_set_visible (GTK_WIDGET (self->problem), text != NULL);
 }
 
 static void
@@ -162,12 +154,12 @@ on_searched (WkSearch *search, const GError *error, gpointer user_data)
       g_autofree char *text =
           g_strdup_printf (_("The arguments were not searched: %s"), error->message);
 
-      show_problem (self, text);
+      wk_label_show_or_hide (self->problem, text);
       update_count (self);
     }
   else
     {
-      show_problem (self, error != NULL ? error->message : NULL);
+      wk_label_show_or_hide (self->problem, error != NULL ? error->message : NULL);
       set_search (self, search);
     }
   step_if_ready (self);
@@ -210,7 +202,7 @@ search_if_changed (WkSearchBar *self)
       self->text = g_strdup (text);
       pattern = wk_pattern_new (text, flags, &error);
     }
-  show_problem (self, error != NULL ? error->message : NULL);
+  wk_label_show_or_hide (self->problem, error != NULL ? error->message : NULL);
   if (pattern == NULL)
     {
       set_search (self, NULL);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "wk-widgets.h"
 #include "wk-windows.h"
 
 struct _WkLayoutsDialog
@@ -163,11 +164,8 @@ new_row (const WkLayoutEntry *entry)
 static void
 fill_list (WkLayoutsDialog *self)
 {
-  GtkListBoxRow *old;
-
   gtk_widget_grab_focus (GTK_WIDGET (self->name));
-  while ((old = gtk_list_box_get_row_at_index (self->list, 0)) != NULL)
-    gtk_list_box_remove (self->list, GTK_WIDGET (old));
+  wk_list_box_clear (self->list);
 
   for (guint i = 0; i < self->entries->len; i++)
     {

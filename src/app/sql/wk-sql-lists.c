@@ -6,6 +6,7 @@
 #include "wk-sql-catalog.h"
 #include "wk-sql-examples.h"
 #include "wk-text.h"
+#include "wk-widgets.h"
 
 #define HISTORY_KEY "sql-history"
 #define MAX_HISTORY 50
@@ -14,15 +15,6 @@
 #define LINE_CHARACTERS 56
 #define PREVIEW_LINES 3
 #define ROW_MARGIN 6
-
-static void
-remove_rows (GtkListBox *list)
-{
-  GtkListBoxRow *row;
-
-  while ((row = gtk_list_box_get_row_at_index (list, 0)) != NULL)
-    gtk_list_box_remove (list, GTK_WIDGET (row));
-}
 
 /* Returns the box for its lines. */
 static GtkBox *
@@ -54,7 +46,7 @@ add_line (GtkBox *box, const char *text, const char *classes)
 void
 wk_sql_list_tables (GtkListBox *list)
 {
-  remove_rows (list);
+  wk_list_box_clear (list);
   for (const WkSqlTable *const *table = wk_sql_tables; *table != NULL; table++)
     {
       GtkBox *box = add_row (list, "sql.insert", (*table)->name);
@@ -73,7 +65,7 @@ wk_sql_list_tables (GtkListBox *list)
 void
 wk_sql_list_examples (GtkListBox *list)
 {
-  remove_rows (list);
+  wk_list_box_clear (list);
   for (const WkSqlExample *example = wk_sql_examples; example->title != NULL; example++)
     {
       /* The comment also names a track that is made from it. */
@@ -89,7 +81,7 @@ wk_sql_list_history (GtkListBox *list)
 {
   g_auto (GStrv) history = g_settings_get_strv (wk_settings_get (), HISTORY_KEY);
 
-  remove_rows (list);
+  wk_list_box_clear (list);
   for (GStrv sql = history; *sql != NULL; sql++)
     {
       g_autofree char *preview = wk_one_line (*sql, MAX_PREVIEW_CHARACTERS);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "wk-table-private.h"
+#include "wk-widgets.h"
 
 #define ROWS_PER_NOTCH 3
 
@@ -100,13 +101,9 @@ show_menu (WkTable *self, int x, int y)
         g_menu_append_section (menu, NULL, self->extra_menu);
       g_menu_append_section (menu, NULL, G_MENU_MODEL (own));
       g_menu_append_section (menu, NULL, shared);
-      self->menu = gtk_popover_menu_new_from_model (G_MENU_MODEL (menu));
-      gtk_popover_set_has_arrow (GTK_POPOVER (self->menu), FALSE);
-      gtk_widget_set_halign (self->menu, GTK_ALIGN_START);
-      gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
+      self->menu = wk_context_menu_new (GTK_WIDGET (self), G_MENU_MODEL (menu));
     }
-  gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &(GdkRectangle){ x, y, 1, 1 });
-  gtk_popover_popup (GTK_POPOVER (self->menu));
+  wk_context_menu_show (self->menu, x, y);
 }
 
 static void

@@ -6,6 +6,7 @@
 #include "wk-dialogs.h"
 #include "wk-saving.h"
 #include "wk-table-private.h"
+#include "wk-widgets.h"
 
 #define FILL_KEY "wk-grid-func"
 
@@ -254,16 +255,12 @@ static void
 show_menu (GtkWidget *pane, double x, double y)
 {
   g_autoptr (GMenuModel) model = wk_table_share_new_menu (pane);
-  GtkWidget *menu = gtk_popover_menu_new_from_model (model);
+  GtkWidget *menu = wk_context_menu_new (pane, model);
 
-  gtk_popover_set_has_arrow (GTK_POPOVER (menu), FALSE);
-  gtk_popover_set_pointing_to (GTK_POPOVER (menu), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
-  gtk_widget_set_halign (menu, GTK_ALIGN_START);
-  gtk_widget_set_parent (menu, pane);
   g_signal_connect (menu, "closed", G_CALLBACK (on_menu_closed), NULL);
   g_signal_connect_object (pane, "unrealize", G_CALLBACK (gtk_widget_unparent), menu,
                            G_CONNECT_SWAPPED);
-  gtk_popover_popup (GTK_POPOVER (menu));
+  wk_context_menu_show (menu, x, y);
 }
 
 static void

@@ -1,4 +1,5 @@
 #include "wk-table-private.h"
+#include "wk-widgets.h"
 
 /* With less than its titles need, GtkColumnView gives its rows a negative height. */
 #define MIN_HEIGHT 48
@@ -215,27 +216,13 @@ wk_table_class_init (WkTableClass *class)
   gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (class), "wktable");
   gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (class), GTK_ACCESSIBLE_ROLE_TABLE);
   wk_table_class_init_input (GTK_WIDGET_CLASS (class));
+  wk_install_style ("/org/wakeline/Wakeline/table.css");
 
   add_signal ("row-activated", G_TYPE_UINT);
   add_signal ("cursor-changed", G_TYPE_UINT);
   add_signal ("row-toggled", G_TYPE_UINT);
   add_signal ("sort-changed", G_TYPE_NONE);
   add_signal ("message", G_TYPE_STRING);
-}
-
-static void
-install_style (GdkDisplay *display)
-{
-  static gboolean installed;
-  g_autoptr (GtkCssProvider) provider = NULL;
-
-  if (installed)
-    return;
-  installed = TRUE;
-  provider = gtk_css_provider_new ();
-  gtk_css_provider_load_from_resource (provider, "/org/wakeline/Wakeline/table.css");
-  gtk_style_context_add_provider_for_display (display, GTK_STYLE_PROVIDER (provider),
-                                              GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
 }
 
 static void
@@ -275,7 +262,6 @@ wk_table_init (WkTable *self)
   self->row_height = usual_row_height;
   self->page = usual_page;
 
-  install_style (gtk_widget_get_display (GTK_WIDGET (self)));
   build_children (self);
   wk_table_init_columns (self);
   wk_table_init_input (self);

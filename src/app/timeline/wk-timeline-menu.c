@@ -6,6 +6,7 @@
 #include "wk-histogram.h"
 #include "wk-timeline-private.h"
 #include "wk-why-pane.h"
+#include "wk-widgets.h"
 
 static void
 pin_item (GtkWidget *widget, const char *name, GVariant *item)
@@ -225,11 +226,6 @@ wk_timeline_show_menu (WkTimeline *self, const WkHit *hit, double x, double y)
     return;
 
   g_clear_pointer (&self->menu, gtk_widget_unparent);
-  self->menu = gtk_popover_menu_new_from_model (G_MENU_MODEL (menu));
-  gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
-  gtk_widget_set_halign (self->menu, GTK_ALIGN_START);
-  gtk_widget_set_cursor_from_name (self->menu, "default");
-  gtk_popover_set_has_arrow (GTK_POPOVER (self->menu), FALSE);
-  gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
-  gtk_popover_popup (GTK_POPOVER (self->menu));
+  self->menu = wk_context_menu_new (GTK_WIDGET (self), G_MENU_MODEL (menu));
+  wk_context_menu_show (self->menu, x, y);
 }

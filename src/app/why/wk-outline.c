@@ -1,5 +1,7 @@
 #include "wk-outline.h"
 
+#include "wk-widgets.h"
+
 #include <glib/gi18n.h>
 
 #define AT_END (-1)
@@ -155,10 +157,8 @@ void
 wk_outline_fill (GtkListBox *list, GArray *nodes, WkOutlineFunc create, gpointer user_data)
 {
   const Outline outline = { list, nodes, create, user_data };
-  GtkListBoxRow *row;
 
-  while ((row = gtk_list_box_get_row_at_index (list, 0)) != NULL)
-    gtk_list_box_remove (list, GTK_WIDGET (row));
+  wk_list_box_clear (list);
   if (nodes == NULL)
     return;
 
