@@ -24,6 +24,7 @@ app_sources = files(
   'wk-recent.c',
   'wk-session.c',
   'wk-settings.c',
+  'wk-shortcuts.c',
   'wk-tab-commands.c',
   'wk-task.c',
   'wk-theme.c',

@@ -11,6 +11,7 @@
 #include "wk-properties.h"
 #include "wk-record-dialog.h"
 #include "wk-settings.h"
+#include "wk-shortcuts.h"
 #include "wk-timeline-tracks.h"
 #include "wk-viewport.h"
 #include "wk-window-private.h"

@@ -2,10 +2,50 @@
 
 #include <glib/gi18n.h>
 
-#include "wk-commands.h"
 #include "wk-config.h"
 #include "wk-host.h"
 #include "wk-page-compare.h"
+
+GtkFileChooser *
+wk_chooser_new (gpointer owner,
+                const char *title,
+                GtkFileChooserAction action,
+                const char *near,
+                GCallback on_response)
+{
+  GtkFileChooser *chooser = GTK_FILE_CHOOSER (gtk_file_chooser_native_new (
+      title, GTK_WINDOW (gtk_widget_get_root (owner)), action, NULL, NULL));
+
+  if (near != NULL && g_path_is_absolute (near))
+    {
+      g_autofree char *path = g_path_get_dirname (near);
+      g_autoptr (GFile) folder = g_file_new_for_path (path);
+
+      gtk_file_chooser_set_current_folder (chooser, folder, NULL);
+    }
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  g_signal_connect_object (chooser, "response", on_response, owner, G_CONNECT_SWAPPED);
+  g_object_set_data_full (owner, "chooser", chooser, g_object_unref);
+  return chooser;
+}
+
+void
+wk_chooser_drop (gpointer owner)
+{
+  g_object_set_data (owner, "chooser", NULL);
+}
+
+void
+wk_chooser_add_filter (GtkFileChooser *chooser, const char *title, const char *patterns)
+{
+  g_autoptr (GtkFileFilter) filter = gtk_file_filter_new ();
+  g_auto (GStrv) list = g_strsplit (patterns, " ", -1);
+
+  gtk_file_filter_set_name (filter, title);
+  for (guint i = 0; list[i] != NULL; i++)
+    gtk_file_filter_add_pattern (filter, list[i]);
+  gtk_file_chooser_add_filter (chooser, filter);
+}
 
 /* ---- Open ---- */
 
@@ -23,7 +63,7 @@ on_open_response (WkWindow *window, int response, GtkFileChooser *chooser)
         g_ptr_array_add (chosen, g_list_model_get_item (files, i));
       wk_window_take_files (window, chosen, !gtk_file_chooser_get_select_multiple (chooser));
     }
-  g_object_set_data (G_OBJECT (window), "chooser", NULL);
+  wk_chooser_drop (window);
 }
 
 /* The first is the default, since a trace is told by its content and may have any name. */
@@ -51,42 +91,7 @@ static void
 add_filters (GtkFileChooser *chooser)
 {
   for (guint i = 0; i < G_N_ELEMENTS (filters); i++)
-    {
-      g_autoptr (GtkFileFilter) filter = gtk_file_filter_new ();
-      g_auto (GStrv) patterns = g_strsplit (filters[i].patterns, " ", -1);
-
-      gtk_file_filter_set_name (filter, _(filters[i].title));
-      for (guint j = 0; patterns[j] != NULL; j++)
-        gtk_file_filter_add_pattern (filter, patterns[j]);
-      gtk_file_chooser_add_filter (chooser, filter);
-    }
-}
-
-static void
-start_near (GtkFileChooser *chooser, const char *near)
-{
-  if (near != NULL && g_path_is_absolute (near))
-    {
-      g_autofree char *path = g_path_get_dirname (near);
-      g_autoptr (GFile) folder = g_file_new_for_path (path);
-
-      gtk_file_chooser_set_current_folder (chooser, folder, NULL);
-    }
-}
-
-/* It lives until @owner does not, or drops its data "chooser". */
-static GtkFileChooserNative *
-new_chooser (
-    WkWindow *window, const char *title, const char *near, gpointer owner, GCallback on_response)
-{
-  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
-      title, GTK_WINDOW (window), GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
-
-  start_near (GTK_FILE_CHOOSER (chooser), near);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
-  g_signal_connect_object (chooser, "response", on_response, owner, G_CONNECT_SWAPPED);
-  g_object_set_data_full (owner, "chooser", chooser, g_object_unref);
-  return chooser;
+    wk_chooser_add_filter (chooser, _(filters[i].title), filters[i].patterns);
 }
 
 void
@@ -94,12 +99,12 @@ wk_show_open_dialog (WkWindow *window, const char *near, gboolean wants_mapping)
 {
   const char *title =
       wants_mapping ? _("Choose the Build’s methodMapping.txt") : _("Open a Trace");
-  GtkFileChooserNative *chooser =
-      new_chooser (window, title, near, window, G_CALLBACK (on_open_response));
+  GtkFileChooser *chooser = wk_chooser_new (window, title, GTK_FILE_CHOOSER_ACTION_OPEN, near,
+                                            G_CALLBACK (on_open_response));
 
   if (!wants_mapping)
-    add_filters (GTK_FILE_CHOOSER (chooser));
-  gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (chooser), !wants_mapping);
+    add_filters (chooser);
+  gtk_file_chooser_set_select_multiple (chooser, !wants_mapping);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
 
@@ -111,17 +116,18 @@ on_compare_response (WkPage *page, int response, GtkFileChooser *chooser)
 
   if (file != NULL)
     wk_page_compare_with (page, file);
-  g_object_set_data (G_OBJECT (page), "chooser", NULL);
+  wk_chooser_drop (page);
 }
 
 void
 wk_show_compare_dialog (WkPage *page)
 {
   const char *title = _("Choose the Trace from Before");
-  GtkFileChooserNative *chooser = new_chooser (wk_window_of (page), title, wk_page_get_path (page),
-                                               page, G_CALLBACK (on_compare_response));
+  GtkFileChooser *chooser =
+      wk_chooser_new (page, title, GTK_FILE_CHOOSER_ACTION_OPEN, wk_page_get_path (page),
+                      G_CALLBACK (on_compare_response));
 
-  add_filters (GTK_FILE_CHOOSER (chooser));
+  add_filters (chooser);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
 
@@ -204,23 +210,17 @@ on_save_response (GtkWidget *host, int response, GtkFileChooser *chooser)
     }
   else if (file != NULL)
     wk_host_message (host, _("Choose a folder on this computer"));
-  g_object_set_data (G_OBJECT (host), "chooser", NULL);
+  wk_chooser_drop (host);
 }
 
 static void
 show_saver (GtkWidget *host, Saver *saver, const char *near, const char *name)
 {
-  GtkFileChooserNative *chooser =
-      gtk_file_chooser_native_new (saver->title, GTK_WINDOW (gtk_widget_get_root (host)),
-                                   GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
+  GtkFileChooser *chooser = wk_chooser_new (host, saver->title, GTK_FILE_CHOOSER_ACTION_SAVE, near,
+                                            G_CALLBACK (on_save_response));
 
-  start_near (GTK_FILE_CHOOSER (chooser), near);
-  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), name);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  gtk_file_chooser_set_current_name (chooser, name);
   g_object_set_data_full (G_OBJECT (chooser), "saver", g_rc_box_acquire (saver), saver_unref);
-  g_signal_connect_object (chooser, "response", G_CALLBACK (on_save_response), host,
-                           G_CONNECT_SWAPPED);
-  g_object_set_data_full (G_OBJECT (host), "chooser", chooser, g_object_unref);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
 
@@ -248,90 +248,4 @@ wk_show_about (GtkWindow *parent)
                          _("Shows system traces from Android and Linux on a timeline, and follows "
                            "a stall to its cause."),
                             "license-type", GTK_LICENSE_MIT_X11, NULL);
-}
-
-/* ---- Shortcuts ---- */
-
-#define SHORTCUTS_HEIGHT 720
-
-static const struct
-{
-  const char *title;
-  const char *how;
-} pointer_shortcuts[] = {
-  { N_ ("Zoom"), N_ ("Ctrl+wheel, or pinch") },
-  { N_ ("Pan"), N_ ("Shift+wheel, sideways scroll, Shift+drag or middle drag") },
-  { N_ ("Scroll Tracks"), N_ ("Wheel") },
-  { N_ ("Select"), N_ ("Click") },
-  { N_ ("Select and Zoom"), N_ ("Double-click") },
-  { N_ ("Select a Region"), N_ ("Drag; on the ruler, for all tracks") },
-  { N_ ("Adjust a Region"), N_ ("Drag one of its edges") },
-};
-
-static AdwPreferencesGroup *
-add_group (AdwPreferencesPage *page, const char *title)
-{
-  AdwPreferencesGroup *group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", title, NULL);
-
-  adw_preferences_page_add (page, group);
-  return group;
-}
-
-static AdwActionRow *
-add_row (AdwPreferencesGroup *group, const char *title)
-{
-  GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "title", title, NULL);
-
-  adw_preferences_group_add (group, row);
-  return ADW_ACTION_ROW (row);
-}
-
-static void
-add_commands (AdwPreferencesPage *page, WkCommandGroup which)
-{
-  AdwPreferencesGroup *group = add_group (page, wk_command_group_title (which));
-
-  for (guint i = 0; i < wk_n_commands; i++)
-    {
-      const char *title = _(wk_commands[i].title);
-      g_autofree char *keys = wk_command_dup_keys (&wk_commands[i]);
-
-      if (wk_commands[i].group == which && *keys != '\0')
-        adw_action_row_add_suffix (add_row (group, title),
-                                   g_object_new (GTK_TYPE_SHORTCUT_LABEL, "accelerator", keys,
-                                                 "valign", GTK_ALIGN_CENTER, NULL));
-    }
-}
-
-static void
-add_pointer_shortcuts (AdwPreferencesPage *page)
-{
-  AdwPreferencesGroup *group = add_group (page, _("Mouse and Touchpad"));
-
-  for (guint i = 0; i < G_N_ELEMENTS (pointer_shortcuts); i++)
-    {
-      AdwActionRow *row = add_row (group, _(pointer_shortcuts[i].title));
-
-      adw_action_row_set_subtitle (row, _(pointer_shortcuts[i].how));
-    }
-}
-
-/* GTK 4.8's own window for this shuffles its groups, and warns about its page buttons. */
-void
-wk_show_shortcuts (GtkWindow *parent)
-{
-  const char *title = _("Keyboard Shortcuts");
-  AdwPreferencesPage *page = ADW_PREFERENCES_PAGE (adw_preferences_page_new ());
-  AdwPreferencesWindow *window = g_object_new (
-      ADW_TYPE_PREFERENCES_WINDOW, "title", title, "transient-for", parent, "destroy-with-parent",
-      TRUE, "search-enabled", FALSE, "default-height", SHORTCUTS_HEIGHT, NULL);
-
-  for (WkCommandGroup group = WK_GROUP_VIEW; group < WK_N_GROUPS; group++)
-    add_commands (page, group);
-  add_pointer_shortcuts (page);
-  add_commands (page, WK_GROUP_GENERAL);
-
-  gtk_widget_add_css_class (GTK_WIDGET (page), "shortcut-list");
-  adw_preferences_window_add (window, page);
-  gtk_window_present (GTK_WINDOW (window));
 }

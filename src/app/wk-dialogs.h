@@ -4,7 +4,19 @@
 
 #include "wk-window.h"
 
-/* Starts in the folder of @near, a path that may be NULL. */
+/* Returns a modal chooser for the window of the widget @owner, yet to be shown. It starts in the
+ * folder of @near, a path that may be NULL. @on_response is swapped with @owner.
+ * Returns: (transfer none): it lives until @owner goes, gets another, or drops it */
+GtkFileChooser *wk_chooser_new (gpointer owner,
+                                const char *title,
+                                GtkFileChooserAction action,
+                                const char *near,
+                                GCallback on_response);
+void wk_chooser_drop (gpointer owner);
+
+/* Spaces separate the @patterns. */
+void wk_chooser_add_filter (GtkFileChooser *chooser, const char *title, const char *patterns);
+
 void wk_show_open_dialog (WkWindow *window, const char *near, gboolean wants_mapping);
 
 /* Asks for a file to compare the trace of @page with. */
@@ -27,4 +39,3 @@ void wk_show_save_dialog (gpointer host,
                           gpointer user_data);
 
 void wk_show_about (GtkWindow *parent);
-void wk_show_shortcuts (GtkWindow *parent);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "wk-dialogs.h"
 #include "wk-disk-queue.h"
 #include "wk-keeper-private.h"
 #include "wk-window-private.h"
@@ -260,17 +261,7 @@ on_chosen (WkPage *page, int response, GtkFileChooser *chooser)
     wk_page_save_notes (page, path);
   else if (path != NULL)
     wk_window_open_notes (wk_window_of (page), path);
-  g_object_set_data (G_OBJECT (page), "notes-chooser", NULL);
-}
-
-static void
-add_filter (GtkFileChooser *chooser, const char *title, const char *pattern)
-{
-  g_autoptr (GtkFileFilter) filter = gtk_file_filter_new ();
-
-  gtk_file_filter_set_name (filter, title);
-  gtk_file_filter_add_pattern (filter, pattern);
-  gtk_file_chooser_add_filter (chooser, filter);
+  wk_chooser_drop (page);
 }
 
 void
@@ -278,25 +269,15 @@ wk_keeper_choose_file (WkKeeper *keeper, GtkFileChooserAction action)
 {
   WkPage *page = keeper->page;
   const gboolean saves = action == GTK_FILE_CHOOSER_ACTION_SAVE;
-  GtkFileChooser *chooser = GTK_FILE_CHOOSER (gtk_file_chooser_native_new (
-      saves ? _("Save Notes and View")
-            : _("Open Notes"), GTK_WINDOW (wk_window_of (page)), action, NULL, NULL));
+  GtkFileChooser *chooser =
+      wk_chooser_new (page, saves ? _("Save Notes and View")
+                                  : _("Open Notes"), action, page->path, G_CALLBACK (on_chosen));
   g_autofree char *title = wk_page_dup_title (page);
   g_autofree char *name = g_strconcat (title, WK_PLACE_SUFFIX, NULL);
 
-  if (g_path_is_absolute (page->path))
-    {
-      g_autofree char *path = g_path_get_dirname (page->path);
-      g_autoptr (GFile) folder = g_file_new_for_path (path);
-
-      gtk_file_chooser_set_current_folder (chooser, folder, NULL);
-    }
   if (saves)
     gtk_file_chooser_set_current_name (chooser, name);
-  add_filter (chooser, _("Wakeline Notes"), "*" WK_PLACE_SUFFIX);
-  add_filter (chooser, _("All Files"), "*");
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
-  g_signal_connect_object (chooser, "response", G_CALLBACK (on_chosen), page, G_CONNECT_SWAPPED);
-  g_object_set_data_full (G_OBJECT (page), "notes-chooser", chooser, g_object_unref);
+  wk_chooser_add_filter (chooser, _("Wakeline Notes"), "*" WK_PLACE_SUFFIX);
+  wk_chooser_add_filter (chooser, _("All Files"), "*");
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
