@@ -8,8 +8,8 @@
 #define WK_TYPE_APPLICATION (wk_application_get_type ())
 G_DECLARE_FINAL_TYPE (WkApplication, wk_application, WK, APPLICATION, AdwApplication)
 
-/* When activated, opens a window for each of @files, which are paths, URIs or "-", on the span
- * from @from to @to, with a Matrix log named by @mapping. All four may be NULL. */
+/* When activated, opens a window with a tab for each of @files, which are paths, URIs or "-", on
+ * the span from @from to @to, with a Matrix log named by @mapping. All four may be NULL. */
 WkApplication *wk_application_new (const char *const *files,
                                    const char *from,
                                    const char *to,

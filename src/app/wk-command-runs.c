@@ -12,6 +12,7 @@
 #include "wk-record-dialog.h"
 #include "wk-settings.h"
 #include "wk-shortcuts.h"
+#include "wk-theme.h"
 #include "wk-timeline-tracks.h"
 #include "wk-viewport.h"
 #include "wk-window-private.h"
@@ -101,6 +102,18 @@ wk_run_set_style (WkPage *page, int scheme)
   };
 
   g_settings_set_string (wk_settings_get (), "style", names[scheme]);
+}
+
+void
+wk_run_color_by (WkPage *page, int by)
+{
+  g_settings_set_string (wk_settings_get (), "color-by", wk_color_by_id (by));
+}
+
+void
+wk_run_toggle_color_blind (WkPage *page, int unused)
+{
+  g_settings_set_boolean (wk_settings_get (), "color-blind", !wk_theme_palette ()->is_color_blind);
 }
 
 void
@@ -353,12 +366,15 @@ wk_run_toggle_pane_size (WkPage *page, int unused)
 }
 
 void
-wk_run_show_pane (WkPage *page, int position)
+wk_run_show_pane (WkPage *page, int pane)
 {
-  g_autoptr (GtkSelectionModel) pages = gtk_stack_get_pages (page->panes);
-  g_autoptr (GObject) pane = g_list_model_get_item (G_LIST_MODEL (pages), position);
+  static const char *const names[] = {
+    [WK_SHOW_DETAILS] = "details", [WK_SHOW_STATISTICS] = "statistics",
+    [WK_SHOW_EVENTS] = "events",   [WK_SHOW_SQL] = "sql",
+    [WK_SHOW_LOG] = "log",
+  };
 
-  wk_page_show_pane (page, gtk_stack_page_get_name (GTK_STACK_PAGE (pane)));
+  wk_page_show_pane (page, names[pane]);
 }
 
 void

@@ -4,6 +4,16 @@
 
 #include "wk-page.h"
 
+/* For wk_run_show_pane (): the panes that take no more than raising. */
+typedef enum
+{
+  WK_SHOW_DETAILS,
+  WK_SHOW_STATISTICS,
+  WK_SHOW_EVENTS,
+  WK_SHOW_SQL,
+  WK_SHOW_LOG,
+} WkShownPane;
+
 void wk_run_choose_file (WkPage *page, int wants_mapping);
 void wk_run_show_recent (WkPage *page, int unused);
 void wk_run_open_example (WkPage *page, int unused);
@@ -17,6 +27,8 @@ void wk_run_show_shortcuts (WkPage *page, int unused);
 void wk_run_show_preferences (WkPage *page, int unused);
 void wk_run_show_about (WkPage *page, int unused);
 void wk_run_set_style (WkPage *page, int scheme);
+void wk_run_color_by (WkPage *page, int by);
+void wk_run_toggle_color_blind (WkPage *page, int unused);
 void wk_run_close_window (WkPage *page, int unused);
 void wk_run_quit (WkPage *page, int unused);
 void wk_run_move (WkPage *page, int motion);
@@ -50,5 +62,5 @@ void wk_run_expand_groups (WkPage *page, int expanded);
 void wk_run_resize_names (WkPage *page, int direction);
 void wk_run_toggle_pane (WkPage *page, int unused);
 void wk_run_toggle_pane_size (WkPage *page, int unused);
-void wk_run_show_pane (WkPage *page, int position);
+void wk_run_show_pane (WkPage *page, int pane);
 void wk_run_focus_timeline (WkPage *page, int unused);

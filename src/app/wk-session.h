@@ -1,4 +1,4 @@
-/* What one window's timeline and panes share: the trace, the visible time and the selection.
+/* What one tab's timeline and panes share: the trace, the visible time and the selection.
  * They talk to the session, never to each other. GTK thread only.
  *
  * Signals, none with arguments unless said:

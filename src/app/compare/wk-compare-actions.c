@@ -9,14 +9,31 @@
 #include "wk-table-share.h"
 #include "wk-windows.h"
 
-static const char *const view_names[] = { "tables", "flame", "timelines" };
+/* Arguments of the actions. */
+enum
+{
+  VIEW_TABLES,
+  VIEW_FLAME,
+  VIEW_TIMELINES,
+};
+
+enum
+{
+  PANE_DETAILS,
+  PANE_WHY,
+  PANE_CALLS,
+};
 
 /* ---- The window ---- */
 
 static void
 show_view (WkCompareWindow *self, int view)
 {
-  wk_compare_window_show_view (self, view_names[view]);
+  static const char *const names[] = {
+    [VIEW_TABLES] = "tables", [VIEW_FLAME] = "flame", [VIEW_TIMELINES] = "timelines"
+  };
+
+  wk_compare_window_show_view (self, names[view]);
 }
 
 static void
@@ -191,7 +208,9 @@ escape (WkCompareWindow *self, int unused)
 static void
 show_in_tab (WkCompareWindow *self, int pane)
 {
-  static const char *const panes[] = { "details", "why", "calls" };
+  static const char *const panes[] = {
+    [PANE_DETAILS] = "details", [PANE_WHY] = "why", [PANE_CALLS] = "calls"
+  };
 
   if (!wk_show_in_tab (gtk_window_get_application (GTK_WINDOW (self)),
                        wk_compare_window_active_lane (self, FALSE)->session, panes[pane]))
@@ -209,9 +228,9 @@ typedef struct
 } Action;
 
 static const Action actions[] = {
-  { "show-tables", show_view, 0 },
-  { "show-flame", show_view, 1 },
-  { "show-timelines", show_view, 2 },
+  { "show-tables", show_view, VIEW_TABLES },
+  { "show-flame", show_view, VIEW_FLAME },
+  { "show-timelines", show_view, VIEW_TIMELINES },
   { "swap", swap },
   { "search", focus_filter },
   { "next-tab", wk_compare_window_step_table, 1 },
@@ -261,9 +280,9 @@ static const Action actions[] = {
   { "collapse-all", expand_groups, FALSE, "timelines" },
   { "copy-name", copy_name, 0, "timelines" },
   { "escape", escape, 0, "timelines" },
-  { "show-details", show_in_tab, 0, "timelines" },
-  { "show-why", show_in_tab, 1, "timelines" },
-  { "show-calls", show_in_tab, 2, "timelines" },
+  { "show-details", show_in_tab, PANE_DETAILS, "timelines" },
+  { "show-why", show_in_tab, PANE_WHY, "timelines" },
+  { "show-calls", show_in_tab, PANE_CALLS, "timelines" },
 };
 
 static void

@@ -8,9 +8,7 @@
 #include "wk-histogram.h"
 #include "wk-page-private.h"
 #include "wk-results-pane.h"
-#include "wk-settings.h"
 #include "wk-statistics-pane.h"
-#include "wk-theme.h"
 
 static void
 on_search_changed (WkPage *self)
@@ -95,18 +93,6 @@ wk_page_show_histogram (WkPage *self, int unused)
     wk_histogram_pane_show_row (raise_histogram (self), selection->id);
   else
     wk_session_message (self->session, _("Select a slice, a frame or a name in Statistics first"));
-}
-
-void
-wk_page_color_by (WkPage *self, int by)
-{
-  g_settings_set_string (wk_settings_get (), "color-by", wk_color_by_id (by));
-}
-
-void
-wk_page_toggle_color_blind (WkPage *self, int unused)
-{
-  g_settings_set_boolean (wk_settings_get (), "color-blind", !wk_theme_palette ()->is_color_blind);
 }
 
 void

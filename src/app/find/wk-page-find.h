@@ -15,7 +15,3 @@ void wk_page_filter_tracks (WkPage *self, int unused);
 /* Of the name that is picked in Statistics while that shows, else of the selected row. */
 void wk_page_show_histogram (WkPage *self, int unused);
 void wk_page_show_histogram_of (WkPage *self, const char *name);
-
-/* These change settings, and so every page. @by is a WkColorBy. */
-void wk_page_color_by (WkPage *self, int by);
-void wk_page_toggle_color_blind (WkPage *self, int unused);

@@ -89,10 +89,7 @@ put_cursor (WkTimeline *self, WkItemId item, WkItemId anchor)
   wk_timeline_describe (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
   if (item != WK_NONE)
-    wk_timeline_ease_to_scroll (
-        self, wk_box_scroll_into_view (wk_layout_item_box (self->layout, item),
-                                       (int) gtk_adjustment_get_value (self->adjustment),
-                                       (int) gtk_adjustment_get_page_size (self->adjustment)));
+    wk_timeline_ease_to_box (self, wk_layout_item_box (self->layout, item));
 }
 
 static WkItemId

@@ -236,6 +236,14 @@ wk_timeline_ease_to_scroll (WkTimeline *self, double scroll)
 }
 
 void
+wk_timeline_ease_to_box (WkTimeline *self, WkBox box)
+{
+  wk_timeline_ease_to_scroll (
+      self, wk_box_scroll_into_view (box, (int) gtk_adjustment_get_value (self->adjustment),
+                                     (int) gtk_adjustment_get_page_size (self->adjustment)));
+}
+
+void
 wk_timeline_move (WkTimeline *self, WkMotion motion)
 {
   take_steps (self, motion, 1);

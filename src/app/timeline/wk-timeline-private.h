@@ -128,6 +128,7 @@ void wk_timeline_init_motion (WkTimeline *self);
 void wk_timeline_animate (WkTimeline *self);
 void wk_timeline_jump_to_view (WkTimeline *self, WkRange view);
 void wk_timeline_ease_to_scroll (WkTimeline *self, double scroll);
+void wk_timeline_ease_to_box (WkTimeline *self, WkBox box);
 
 /* wk-timeline-filter.c */
 void wk_timeline_apply_filter (WkTimeline *self);
@@ -149,6 +150,8 @@ const WkNote *wk_timeline_note_at (const WkTimeline *self, double x, double y);
 char *wk_timeline_dup_note_tip (const WkTimeline *self, const WkNote *note);
 
 /* wk-timeline-tracks.c */
+void wk_timeline_toggle_item_pinned (WkTimeline *self, WkItemId item);
+void wk_timeline_toggle_item_expanded (WkTimeline *self, WkItemId item);
 void
 wk_timeline_change_item (WkTimeline *self, WkItemId item, gboolean on_top, WkTrackChange change);
 gboolean wk_timeline_is_on_track_edge (const WkTimeline *self);
@@ -175,6 +178,3 @@ void wk_timeline_find_stages (WkTimeline *self);
 void wk_timeline_init_selection (WkTimeline *self);
 void wk_timeline_select_hit (WkTimeline *self, const WkHit *hit);
 void wk_timeline_reveal_track (WkTimeline *self);
-WkItemId wk_timeline_current_item (WkTimeline *self);
-void wk_timeline_toggle_item_pinned (WkTimeline *self, WkItemId item);
-void wk_timeline_toggle_item_expanded (WkTimeline *self, WkItemId item);

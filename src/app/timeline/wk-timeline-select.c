@@ -1,4 +1,4 @@
-/* The selection and the tracks: stepping, following arrows, revealing, pinning, expanding. */
+/* The selection: stepping, following arrows and revealing. */
 
 #include <glib/gi18n.h>
 
@@ -125,9 +125,7 @@ wk_timeline_reveal_track (WkTimeline *self)
   box = with_main_thread (self, selection, wk_layout_reveal (self->layout, selection));
   wk_timeline_repaint (self);
   if (box.height > 0)
-    wk_timeline_ease_to_scroll (
-        self, wk_box_scroll_into_view (box, (int) gtk_adjustment_get_value (self->adjustment),
-                                       (int) gtk_adjustment_get_page_size (self->adjustment)));
+    wk_timeline_ease_to_box (self, box);
 }
 
 void
@@ -314,76 +312,6 @@ wk_timeline_follow_arrow (WkTimeline *self, WkDirection direction)
     wk_session_message (self->session,
                         direction == WK_BACKWARD ? _("No arrow leads here")
                                                  : _("No arrow leads on from here"));
-}
-
-/* ---- Tracks ---- */
-
-void
-wk_timeline_toggle_item_pinned (WkTimeline *self, WkItemId item)
-{
-  if (self->layout == NULL || item == WK_NONE)
-    return;
-
-  if (self->result.trace != NULL && self->result.item == item)
-    wk_session_select (self->session, &(WkSelection){ WK_SELECTION_NONE });
-  wk_layout_set_pinned (self->layout, item, !wk_layout_is_pinned (self->layout, item));
-  wk_timeline_repaint (self);
-}
-
-void
-wk_timeline_toggle_item_expanded (WkTimeline *self, WkItemId item)
-{
-  int top;
-
-  if (self->layout == NULL || !wk_layout_can_expand (self->layout, item))
-    return;
-
-  wk_layout_set_expanded (self->layout, item, !wk_layout_is_expanded (self->layout, item));
-  wk_timeline_describe (self);
-  wk_timeline_repaint (self);
-
-  /* What was collapsed from far down inside it must not vanish above the page. */
-  top = wk_layout_item_box (self->layout, item).y;
-  if (top < self->scroll && !wk_layout_is_pinned (self->layout, item))
-    gtk_adjustment_set_value (self->adjustment, top);
-}
-
-WkItemId
-wk_timeline_current_item (WkTimeline *self)
-{
-  WkItemId item = self->cursor_item != WK_NONE ? self->cursor_item : self->hover.item;
-
-  if (item == WK_NONE && self->result.trace != NULL)
-    item = self->result.item;
-  if (item == WK_NONE && self->layout != NULL)
-    item = wk_layout_selection_item (self->layout, wk_session_get_selection (self->session));
-  if (item == WK_NONE)
-    wk_session_message (self->session, _("Point at a track or select something first"));
-  return item;
-}
-
-void
-wk_timeline_toggle_pinned (WkTimeline *self)
-{
-  wk_timeline_toggle_item_pinned (self, wk_timeline_current_item (self));
-}
-
-void
-wk_timeline_toggle_expanded (WkTimeline *self)
-{
-  wk_timeline_toggle_item_expanded (self, wk_timeline_current_item (self));
-}
-
-void
-wk_timeline_set_groups_expanded (WkTimeline *self, gboolean expanded)
-{
-  if (self->layout == NULL)
-    return;
-
-  wk_layout_set_groups_expanded (self->layout, expanded);
-  wk_timeline_repaint (self);
-  if (!expanded)
-    gtk_adjustment_set_value (self->adjustment, 0);
 }
 
 /* ---- The session ---- */

@@ -1,5 +1,6 @@
 #include "wk-timeline-tracks.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #include "wk-colors.h"
@@ -15,7 +16,77 @@
 static const int stretches[] = { WK_STRETCH_LEAST, 50, 75, WK_STRETCH_NONE, 150, 200, 300, 450, 700,
                                  WK_STRETCH_MOST };
 
-/* ---- Commands ---- */
+/* ---- Pinning and expanding ---- */
+
+void
+wk_timeline_toggle_item_pinned (WkTimeline *self, WkItemId item)
+{
+  if (self->layout == NULL || item == WK_NONE)
+    return;
+
+  if (self->result.trace != NULL && self->result.item == item)
+    wk_session_select (self->session, &(WkSelection){ WK_SELECTION_NONE });
+  wk_layout_set_pinned (self->layout, item, !wk_layout_is_pinned (self->layout, item));
+  wk_timeline_repaint (self);
+}
+
+void
+wk_timeline_toggle_item_expanded (WkTimeline *self, WkItemId item)
+{
+  int top;
+
+  if (self->layout == NULL || !wk_layout_can_expand (self->layout, item))
+    return;
+
+  wk_layout_set_expanded (self->layout, item, !wk_layout_is_expanded (self->layout, item));
+  wk_timeline_describe (self);
+  wk_timeline_repaint (self);
+
+  /* What was collapsed from far down inside it must not vanish above the page. */
+  top = wk_layout_item_box (self->layout, item).y;
+  if (top < self->scroll && !wk_layout_is_pinned (self->layout, item))
+    gtk_adjustment_set_value (self->adjustment, top);
+}
+
+static WkItemId
+current_item (WkTimeline *self)
+{
+  WkItemId item = self->cursor_item != WK_NONE ? self->cursor_item : self->hover.item;
+
+  if (item == WK_NONE && self->result.trace != NULL)
+    item = self->result.item;
+  if (item == WK_NONE && self->layout != NULL)
+    item = wk_layout_selection_item (self->layout, wk_session_get_selection (self->session));
+  if (item == WK_NONE)
+    wk_session_message (self->session, _("Point at a track or select something first"));
+  return item;
+}
+
+void
+wk_timeline_toggle_pinned (WkTimeline *self)
+{
+  wk_timeline_toggle_item_pinned (self, current_item (self));
+}
+
+void
+wk_timeline_toggle_expanded (WkTimeline *self)
+{
+  wk_timeline_toggle_item_expanded (self, current_item (self));
+}
+
+void
+wk_timeline_set_groups_expanded (WkTimeline *self, gboolean expanded)
+{
+  if (self->layout == NULL)
+    return;
+
+  wk_layout_set_groups_expanded (self->layout, expanded);
+  wk_timeline_repaint (self);
+  if (!expanded)
+    gtk_adjustment_set_value (self->adjustment, 0);
+}
+
+/* ---- Moving, resizing and hiding ---- */
 
 static int
 next_stretch (int stretch, WkDirection direction)
@@ -25,15 +96,6 @@ next_stretch (int stretch, WkDirection direction)
   while (i + 1 < G_N_ELEMENTS (stretches) && stretches[i] < stretch + (direction == WK_FORWARD))
     i++;
   return stretches[direction == WK_FORWARD || i == 0 ? i : i - 1];
-}
-
-static void
-scroll_to_item (WkTimeline *self, WkItemId item)
-{
-  wk_timeline_ease_to_scroll (
-      self, wk_box_scroll_into_view (wk_layout_item_box (self->layout, item),
-                                     (int) gtk_adjustment_get_value (self->adjustment),
-                                     (int) gtk_adjustment_get_page_size (self->adjustment)));
 }
 
 /* Returns FALSE if the change makes no sense for @item. */
@@ -91,13 +153,13 @@ wk_timeline_change_item (WkTimeline *self, WkItemId item, gboolean on_top, WkTra
   wk_timeline_describe (self);
   wk_timeline_repaint (self);
   if (!on_top && change <= WK_TRACK_FIRST)
-    scroll_to_item (self, item);
+    wk_timeline_ease_to_box (self, wk_layout_item_box (self->layout, item));
 }
 
 void
 wk_timeline_change_track (WkTimeline *self, WkTrackChange change)
 {
-  const WkItemId item = self->layout != NULL ? wk_timeline_current_item (self) : WK_NONE;
+  const WkItemId item = self->layout != NULL ? current_item (self) : WK_NONE;
   gboolean on_top = item != WK_NONE && wk_layout_is_pinned (self->layout, item);
 
   if (self->cursor_item == WK_NONE && self->hover.item == item)
@@ -118,7 +180,7 @@ wk_timeline_show_hidden (WkTimeline *self, WkItemId item)
     if (item == WK_NONE || item == g_array_index (hidden, WkItemId, i))
       wk_layout_set_hidden (self->layout, g_array_index (hidden, WkItemId, i), FALSE);
   wk_timeline_repaint (self);
-  scroll_to_item (self, item);
+  wk_timeline_ease_to_box (self, wk_layout_item_box (self->layout, item));
 }
 
 /* ---- Dragging ---- */
