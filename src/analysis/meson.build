@@ -22,6 +22,7 @@ analysis_sources = files(
   'wk-frames.c',
   'wk-handover.c',
   'wk-landmarks.c',
+  'wk-late-frames.c',
   'wk-launch.c',
   'wk-locks.c',
   'wk-lookup.c',

@@ -136,7 +136,7 @@ wk_binder_call_busy_pool (const WkTrace *trace, const WkBinderCall *call)
 static WkRange
 serving_range (const WkTrace *trace, const WkBinderCall *call)
 {
-  WkRange range = wk_row_span (trace, call->served);
+  WkRange range = wk_row_range (trace, call->served);
 
   if (!call->is_one_way)
     return range;

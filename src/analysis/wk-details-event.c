@@ -55,7 +55,7 @@ wk_sheet_original (WkSheet *sheet, WkEventId event)
 
   if (event >= trace->n_events)
     return;
-  is_kernel = trace->event_types[wk_trace_event (trace, event).type].is_kernel != 0;
+  is_kernel = wk_event_type (trace, event)->is_kernel != 0;
   if (is_kernel)
     add_line (sheet, event);
   add_fields (sheet, event, is_kernel ? _("Event Fields") : _("Arguments"));

@@ -154,7 +154,7 @@ add_turns (const WkTrace *trace, const WkLockWait *wait, WkRow asleep, GArray *t
 static GArray *
 find_turns (const WkTrace *trace, const WkLockWait *wait)
 {
-  const Turn whole = { wait->owner, wk_row_span (trace, wait->slice) };
+  const Turn whole = { wait->owner, wk_row_range (trace, wait->slice) };
   const WkRows states = wk_lane_rows_in (
       trace, wk_thread_lane (trace, wait->blocked, WK_TRACK_THREAD_STATE), whole.range);
   GArray *turns = g_array_new (FALSE, FALSE, sizeof (Turn));

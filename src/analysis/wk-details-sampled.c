@@ -89,5 +89,5 @@ wk_describe_sampled (WkSheet *sheet, WkRow row)
   wk_sheet_row (sheet, _("Parent"), trace->data[row].slice.parent);
   wk_sheet_row (sheet, _("In slice"),
                           wk_thread_slice_at (trace, track->owner, wk_row_start (trace, row)));
-  wk_sheet_state_times (sheet, _("Thread States"), track->owner, wk_row_span (trace, row));
+  wk_sheet_state_times (sheet, _("Thread States"), track->owner, wk_row_range (trace, row));
 }

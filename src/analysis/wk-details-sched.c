@@ -146,7 +146,8 @@ add_run (WkSheet *sheet, WkRow sched, WkRow state, gboolean link_cpu)
   WkDetail *field;
 
   wk_sheet_cpu (sheet, _("CPU"), cpu, link_cpu ? sched : WK_NONE);
-  add_cpu_counter (sheet, _("Frequency"), cpu, WK_TRACK_CPU_FREQUENCY, wk_row_span (trace, sched));
+  add_cpu_counter (sheet, _("Frequency"), cpu, WK_TRACK_CPU_FREQUENCY,
+                             wk_row_range (trace, sched));
   if (data->sched.utid == WK_UTID_IDLE)
     return;
   add_priority (sheet, data->sched.priority);

@@ -22,7 +22,7 @@ add_self_time (WkSheet *sheet, WkRow slice)
   if (duration <= 0)
     return;
   for (WkRow row = children.first; row < children.end; row++)
-    self -= wk_range_overlap (wk_row_span (trace, slice), wk_row_start (trace, row),
+    self -= wk_range_overlap (wk_row_range (trace, slice), wk_row_start (trace, row),
                               wk_row_end (trace, row));
   wk_sheet_duration (sheet, _("Self time"), self)->note = wk_percent_text (self, duration);
   if (extra != NULL && extra->thread_dur >= 0)
@@ -207,7 +207,7 @@ wk_describe_slice (WkSheet *sheet, WkRow row)
   if (chrome != NULL)
     add_chrome_arguments (sheet, chrome[1], chrome[2]);
   wk_sheet_state_times (sheet, _("Thread States"), wk_row_thread (trace, row),
-                                  wk_row_span (trace, row));
+                                  wk_row_range (trace, row));
   wk_sheet_woke (sheet, row);
   wk_sheet_original (sheet, trace->data[row].event);
 }

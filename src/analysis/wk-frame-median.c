@@ -123,7 +123,7 @@ add_frame (Tally *tally, WkRow row)
   tally->left = MOST_SLICES;
   for (WkRow draw = draws.first; draw < draws.end; draw++)
     if (wk_frame_owns_draw (trace, frame, draw))
-      add_slices (tally, wk_row_lane (trace, draw), wk_row_span (trace, draw));
+      add_slices (tally, wk_row_lane (trace, draw), wk_row_range (trace, draw));
 }
 
 static WkTime

@@ -34,7 +34,7 @@ static void
 set_stage (Finder *finder, WkStageKind kind, WkRow row)
 {
   if (row != WK_NONE)
-    finder->stages[kind] = (WkStage){ row, wk_row_span (finder->trace, row) };
+    finder->stages[kind] = (WkStage){ row, wk_row_range (finder->trace, row) };
 }
 
 static void
@@ -51,7 +51,7 @@ static WkRow
 find_inside (const WkTrace *trace, WkRow slice, const char *prefix)
 {
   return wk_thread_find_slice (trace, wk_row_thread (trace, slice), WK_ANY_DEPTH,
-                               wk_row_span (trace, slice), prefix, FALSE);
+                               wk_row_range (trace, slice), prefix, FALSE);
 }
 
 /* ---- The app ---- */

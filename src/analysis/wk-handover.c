@@ -66,7 +66,7 @@ wk_lock_holders (const WkTrace *trace, const WkLockWait *wait, WkRow asleep, WkH
 {
   WkHolder *const end = holders->at + WK_MOST_HOLDERS;
   WkHolder *first = end;
-  WkRange rest = wk_row_span (trace, asleep);
+  WkRange rest = wk_row_range (trace, asleep);
   WkWakeup wakeup;
   WkUtid holder = wk_row_woken_by_thread (trace, asleep, &wakeup) ? wakeup.waker : wait->owner;
 

@@ -23,12 +23,6 @@ wk_slice_name (const WkTrace *trace, WkRow slice)
   return wk_trace_string (trace, trace->data[slice].slice.name);
 }
 
-static inline WkRange
-wk_row_span (const WkTrace *trace, WkRow row)
-{
-  return wk_row_range (trace, row);
-}
-
 /* @row is of WK_ROW_FRAME. */
 static inline const WkFrame *
 wk_row_frame (const WkTrace *trace, WkRow row)

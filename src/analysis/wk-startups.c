@@ -233,7 +233,7 @@ find_launches (const WkTrace *trace, const char *prefix)
         continue;
       for (WkRow row = rows.first; row < rows.end; row++)
         {
-          const WkStartup launch = blank_startup (wk_row_span (trace, row), row);
+          const WkStartup launch = blank_startup (wk_row_range (trace, row), row);
 
           if (wk_row_duration (trace, row) > 0 &&
               g_str_has_prefix (wk_slice_name (trace, row), prefix))
@@ -293,7 +293,7 @@ add_bare_resumes (const WkTrace *trace, GArray *startups)
 
       for (WkRow row = lane != NULL ? lane->first : 0; lane != NULL && row < lane->end; row++)
         {
-          WkStartup startup = blank_startup (wk_row_span (trace, row), WK_NONE);
+          WkStartup startup = blank_startup (wk_row_range (trace, row), WK_NONE);
           WkRow frame;
 
           if (trace->data[row].slice.name != resume ||

@@ -125,7 +125,7 @@ add_bare_frames (const WkTimeline *timeline, WkUpid upid, const WkIdMap *surface
       const WkFrameReport *report = wk_row_frame_report (trace, row);
       const gint64 token = report != NULL ? report->surface_token : -1;
       const WkRow expected = finished_frame (trace, &surfaces[WK_EXPECTED], token);
-      WkFrame frame = WK_FRAME_INIT (wk_row_span (trace, row), upid, row);
+      WkFrame frame = WK_FRAME_INIT (wk_row_range (trace, row), upid, row);
 
       if (expected == WK_NONE || finished_frame (trace, &surfaces[WK_ACTUAL], token) != row)
         continue;

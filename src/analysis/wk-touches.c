@@ -257,7 +257,7 @@ find_read_by_id (const WkInputRoute *route, WkRow delivery)
   const WkTime time = wk_row_start (trace, delivery);
   const WkRow named =
       wk_thread_find_slice (trace, trace->processes[route->upid].main_thread, DELIVERY_DEPTH,
-                            wk_row_span (trace, delivery), DELIVERY, FALSE);
+                            wk_row_range (trace, delivery), DELIVERY, FALSE);
   const char *id = named != WK_NONE ? strstr (wk_slice_name (trace, named), " id=") : NULL;
   g_autofree char *name = id != NULL ? g_strconcat (NOTIFY "(", id + 1, ")", NULL) : NULL;
 
@@ -329,7 +329,7 @@ wk_input_route_follow (const WkInputRoute *route, WkRow delivery)
                     WK_NONE,
                     delivery,
                     find_answer (trace, route->upid, delivery),
-                    wk_row_span (trace, delivery),
+                    wk_row_range (trace, delivery),
                     time };
 
   if (sent != WK_NONE)
@@ -355,7 +355,7 @@ static WkRange
 dispatch_span (const WkInputRoute *route, WkRow slice)
 {
   const WkTrace *trace = route->trace;
-  const WkRange span = wk_row_span (trace, slice);
+  const WkRange span = wk_row_range (trace, slice);
   WkRow taken = WK_NONE;
   WkRow next;
 

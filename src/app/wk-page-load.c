@@ -4,6 +4,7 @@
 
 #include "wk-load.h"
 #include "wk-page-private.h"
+#include "wk-text.h"
 #include "wk-viewport.h"
 
 /* A load that is over sooner shows no progress, which would only flash. In microseconds. */
@@ -20,7 +21,7 @@ wk_page_dup_title (WkPage *self)
     return g_strdup (_("New Tab"));
   if (g_str_equal (self->path, "-"))
     return g_strdup (_("Standard Input"));
-  return g_filename_display_basename (self->path);
+  return wk_text_unsteer (g_filename_display_basename (self->path));
 }
 
 static char *
@@ -28,15 +29,13 @@ describe_extent (const WkTrace *trace)
 {
   WkRange bounds = trace->summary->bounds;
   WkTimeText duration = wk_time_brief (bounds.end - bounds.start);
-  guint n_cpus = 0;
+  const guint n_cpus = wk_trace_count_cpus (trace);
 
   if (trace->summary->clock == WK_CLOCK_NONE)
     return g_strdup_printf (ngettext ("%'u stack", "%'u stacks", trace->n_samples),
                             trace->n_samples);
   if (trace->n_profiles > 0 && bounds.start == bounds.end)
     return NULL;
-  for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
-    n_cpus += trace->cpus[cpu].present != 0;
   if (n_cpus == 0)
     return g_strdup (duration.text);
   /* Translators: the window's subtitle, such as “12.4 s · 8 CPUs”. */
@@ -255,7 +254,7 @@ on_failed (const GError *error, gpointer user_data)
   WkPage *self = user_data;
   g_autofree char *cause = g_utf8_make_valid (error->message, -1);
 
-  gtk_label_set_text (self->error_cause, cause);
+  gtk_label_set_text (self->error_cause, wk_text_unsteer (cause));
   gtk_label_set_text (self->error_hint, wk_load_formats_hint (error));
   set_status (self, WK_STATUS_ERROR);
 }

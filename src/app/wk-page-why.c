@@ -5,6 +5,7 @@
 
 #include <glib/gi18n.h>
 
+#include "wk-late-frames.h"
 #include "wk-lookup.h"
 #include "wk-overlay.h"
 #include "wk-page-private.h"
@@ -152,43 +153,8 @@ wk_page_toggle_path (WkPage *self)
 
 /* ---- Late frames ---- */
 
-/* Frames are in the order of their starts, and those that start together in that of their rows. */
-typedef struct
-{
-  WkTime start;
-  WkRow row;
-} Position;
-
-static gboolean
-lies_beyond (Position a, Position b, WkDirection direction)
-{
-  if (direction == WK_BACKWARD)
-    return lies_beyond (b, a, WK_FORWARD);
-  return a.start != b.start ? a.start > b.start : a.row > b.row;
-}
-
-/* Moves @best to a late frame of @lane that lies between @from and it. */
-static void
-search_lane (
-    const WkTrace *trace, const WkLane *lane, Position from, WkDirection direction, Position *best)
-{
-  const gboolean forward = direction == WK_FORWARD;
-  WkRow row = forward ? wk_lane_first_from (trace, lane, from.start)
-                      : wk_lane_first_from (trace, lane, from.start + 1) - 1;
-
-  for (; row >= lane->first && row < lane->end; row = forward ? row + 1 : row - 1)
-    {
-      const Position here = { wk_row_start (trace, row), row };
-
-      if (best->row != WK_NONE && lies_beyond (here, *best, direction))
-        return;
-      if ((trace->data[row].flags & WK_ROW_LATE) && lies_beyond (here, from, direction))
-        *best = here;
-    }
-}
-
 /* From the selection if it is in sight, else from the view's edge. */
-static Position
+static WkFramePlace
 starting_point (WkSession *session, WkDirection direction)
 {
   const WkSelection *selection = wk_session_get_selection (session);
@@ -197,29 +163,21 @@ starting_point (WkSession *session, WkDirection direction)
 
   if (!wk_session_get_selected_range (session, &range) || range.end < view.start ||
       range.start > view.end)
-    return (Position){ direction == WK_FORWARD ? view.start - 1 : view.end, WK_NONE };
-  return (Position){ range.start, selection->kind == WK_SELECTION_ROW ? selection->id : WK_NONE };
+    return (WkFramePlace){ direction == WK_FORWARD ? view.start - 1 : view.end, WK_NONE };
+  return (WkFramePlace){ range.start,
+                         selection->kind == WK_SELECTION_ROW ? selection->id : WK_NONE };
 }
 
 void
 wk_page_go_to_late_frame (WkPage *self, WkDirection direction)
 {
   const WkTrace *trace = wk_session_get_trace (self->session);
-  const Position from = starting_point (self->session, direction);
-  Position best = { .row = WK_NONE };
+  const WkRow frame =
+      wk_find_late_frame (trace, starting_point (self->session, direction), direction);
 
-  for (WkUpid upid = 0; upid < trace->n_processes; upid++)
-    {
-      const WkLane *lane;
-
-      for (guint level = 0;
-           (lane = wk_trace_lane (trace, trace->processes[upid].frames, level)) != NULL; level++)
-        search_lane (trace, lane, from, direction, &best);
-    }
-
-  if (best.row != WK_NONE)
-    wk_session_inspect (self->session, &(WkSelection){ WK_SELECTION_ROW, best.row },
-                        wk_row_span (trace, best.row));
+  if (frame != WK_NONE)
+    wk_session_inspect (self->session, &(WkSelection){ WK_SELECTION_ROW, frame },
+                        wk_row_range (trace, frame));
   else if (trace->n_frames == 0)
     wk_session_message (self->session, _("This trace has no frames"));
   else

@@ -88,10 +88,7 @@ fill_time (GObject *group, const WkSummary *summary)
 static void
 fill_contents (GObject *group, const WkTrace *trace)
 {
-  guint n_cpus = 0;
-
-  for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
-    n_cpus += trace->cpus[cpu].present != 0;
+  const guint n_cpus = wk_trace_count_cpus (trace);
 
   if (trace->summary->extent != WK_EXTENT_WHOLE)
     adw_preferences_group_set_description (ADW_PREFERENCES_GROUP (group),

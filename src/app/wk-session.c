@@ -58,23 +58,9 @@ static guint signals[N_SIGNALS];
 G_DEFINE_FINAL_TYPE (WkSession, wk_session, G_TYPE_OBJECT)
 
 static void
-place_clear (gpointer data)
+place_clear (gpointer place)
 {
-  Place *place = data;
-
-  g_clear_pointer (&place->selection.tracks, g_array_unref);
-  place->selection = (WkSelection){ WK_SELECTION_NONE };
-}
-
-static void
-place_set_selection (Place *place, const WkSelection *selection)
-{
-  WkSelection copy = *selection;
-
-  if (copy.tracks != NULL)
-    g_array_ref (copy.tracks);
-  place_clear (place);
-  place->selection = copy;
+  wk_selection_clear (&((Place *) place)->selection);
 }
 
 static void
@@ -85,12 +71,6 @@ place_carry (Place *place, const WkTrace *from, const WkTrace *to)
   place_clear (place);
   place->selection = carried;
   place->scroll = (WkScrollSpot){ WK_NONE };
-}
-
-static gboolean
-ranges_equal (WkRange a, WkRange b)
-{
-  return a.start == b.start && a.end == b.end;
 }
 
 static void
@@ -265,7 +245,7 @@ wk_session_set_view (WkSession *self, WkRange view)
     return;
 
   view = wk_view_clamp (view, self->bounds);
-  if (ranges_equal (view, self->here.view))
+  if (wk_range_equal (view, self->here.view))
     return;
 
   self->here.view = view;
@@ -283,15 +263,8 @@ wk_session_get_selected_range (WkSession *self, WkRange *range)
 {
   const WkSelection *selection = &self->here.selection;
 
-  if (selection->kind == WK_SELECTION_ROW)
-    *range = wk_row_range (self->trace, selection->id);
-  else if (selection->kind == WK_SELECTION_EVENT)
-    range->start = range->end = wk_event_time (self->trace, selection->id);
-  else if (selection->kind == WK_SELECTION_REGION)
-    *range = selection->range;
-  else
-    return FALSE;
-  return TRUE;
+  return selection->kind != WK_SELECTION_THREAD && selection->kind != WK_SELECTION_PROCESS &&
+         wk_selection_get_range (self->trace, selection, range);
 }
 
 void
@@ -299,7 +272,7 @@ wk_session_select (WkSession *self, const WkSelection *selection)
 {
   g_return_if_fail (self->trace != NULL || selection->kind == WK_SELECTION_NONE);
 
-  place_set_selection (&self->here, selection);
+  wk_selection_copy (&self->here.selection, selection);
   g_clear_pointer (&self->result, wk_trace_unref);
   g_signal_emit (self, signals[SELECTION_CHANGED], 0);
 }
@@ -362,7 +335,7 @@ drop_steps_to_here (WkSession *self, GArray *places)
     {
       const Place *last = &g_array_index (places, Place, places->len - 1);
 
-      if (!ranges_equal (last->view, self->here.view) || last->scroll.item != scroll.item ||
+      if (!wk_range_equal (last->view, self->here.view) || last->scroll.item != scroll.item ||
           last->scroll.offset != scroll.offset ||
           !wk_selection_equal (&last->selection, &self->here.selection))
         return;
@@ -377,7 +350,7 @@ push_here (WkSession *self, WkHeading heading)
   Place place = { .view = self->here.view, .scroll = note_scroll (self) };
 
   drop_steps_to_here (self, places);
-  place_set_selection (&place, &self->here.selection);
+  wk_selection_copy (&place.selection, &self->here.selection);
   g_array_append_val (places, place);
   if (places->len > MAX_HISTORY)
     g_array_remove_index (places, 0);
@@ -413,7 +386,7 @@ wk_session_retrace (WkSession *self, WkHeading heading)
   push_here (self, heading == WK_HEADING_BACK ? WK_HEADING_FORWARD : WK_HEADING_BACK);
   place.view = g_array_index (places, Place, places->len - 1).view;
   place.scroll = g_array_index (places, Place, places->len - 1).scroll;
-  place_set_selection (&place, &g_array_index (places, Place, places->len - 1).selection);
+  wk_selection_copy (&place.selection, &g_array_index (places, Place, places->len - 1).selection);
   g_array_set_size (places, places->len - 1);
 
   /* Revealing brings the track back; the view is then set to exactly what it was. */
@@ -431,7 +404,7 @@ wk_session_retrace (WkSession *self, WkHeading heading)
 void
 wk_session_toggle_mark (WkSession *self, WkRange range)
 {
-  self->has_mark = !self->has_mark || !ranges_equal (self->mark, range);
+  self->has_mark = !self->has_mark || !wk_range_equal (self->mark, range);
   self->mark = range;
   g_signal_emit (self, signals[MARKS_CHANGED], 0);
 }
@@ -498,7 +471,7 @@ wk_session_go_to_note (WkSession *self, const WkNote *note)
 {
   const WkRange view = wk_view_reveal (self->here.view, wk_view_bounds (self->trace), note->range);
 
-  if (!ranges_equal (view, self->here.view))
+  if (!wk_range_equal (view, self->here.view))
     wk_session_remember (self);
   wk_session_set_view (self, view);
   wk_session_set_note (self, note->id);

@@ -6,6 +6,7 @@
 #include "wk-config.h"
 #include "wk-load.h"
 #include "wk-place-file.h"
+#include "wk-task.h"
 #include "wk-window-private.h"
 
 #define EXAMPLE_NAME "simulated-example"
@@ -147,10 +148,9 @@ on_sorted_out (GObject *object, GAsyncResult *result, gpointer user_data)
 void
 wk_window_take_files (WkWindow *self, GPtrArray *files, gboolean wants_mapping)
 {
-  g_autoptr (GTask) task = g_task_new (self, NULL, on_sorted_out, NULL);
+  GTask *task = g_task_new (self, NULL, on_sorted_out, NULL);
   Choice *choice = g_new (Choice, 1);
 
   *choice = (Choice){ .files = files, .wants_mapping = wants_mapping };
-  g_task_set_task_data (task, choice, free_choice);
-  g_task_run_in_thread (task, sort_out);
+  wk_task_run (task, sort_out, choice, free_choice);
 }

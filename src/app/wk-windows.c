@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "wk-settings.h"
+#include "wk-text.h"
 
 #define TOAST_SECONDS 3
 #define UNDO_SECONDS 8
@@ -19,7 +20,7 @@ wk_show_undo_toast (AdwToastOverlay *overlay,
                     const char *text,
                     const char *action)
 {
-  g_autofree char *markup = g_markup_escape_text (text, -1);
+  g_autofree char *markup = wk_text_unsteer (g_markup_escape_text (text, -1));
 
   /* One that is still up gets the new text. Dismissed while it slides in, libadwaita 1.2 may free
    * it under its own animation. */

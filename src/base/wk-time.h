@@ -20,6 +20,12 @@ typedef struct
   WkTime end;
 } WkRange;
 
+static inline gboolean
+wk_range_equal (WkRange a, WkRange b)
+{
+  return a.start == b.start && a.end == b.end;
+}
+
 /* Returns how much of [@start, @end) lies in @range. */
 static inline WkTime
 wk_range_overlap (WkRange range, WkTime start, WkTime end)

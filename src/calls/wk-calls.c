@@ -22,6 +22,14 @@ wk_call_request (const WkTrace *trace, const WkCallSource *source)
   };
 }
 
+void
+wk_call_request_clear (WkCallRequest *request)
+{
+  g_clear_pointer (&request->threads, g_array_unref);
+  g_clear_pointer (&request->processes, g_array_unref);
+  g_clear_pointer (&request->hidden, g_array_unref);
+}
+
 static GArray *
 list_chosen (const guint8 *chosen, guint32 count)
 {

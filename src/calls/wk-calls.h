@@ -34,6 +34,9 @@ typedef struct
 /* Returns the request for all of @source, in its first measure. */
 WkCallRequest wk_call_request (const WkTrace *trace, const WkCallSource *source);
 
+/* Drops its arrays, for a request that holds references to them. */
+void wk_call_request_clear (WkCallRequest *request);
+
 /* Finds whom @tracks, as in a WkSelection, belong to. A process is given only for its own slices
  * and heaps. Both results are new arrays, or NULL if @tracks is. */
 void wk_call_owners_of (const WkTrace *trace,

@@ -4,6 +4,7 @@
 
 #include "wk-calls-job.h"
 #include "wk-matrix-reports.h"
+#include "wk-trace-cells.h"
 
 /* ---- Tables ---- */
 
@@ -32,18 +33,6 @@ wk_calls_printer_new (const WkCallsJob *job,
   return printer;
 }
 
-static WkCell
-string_cell (const WkTrace *trace, WkStringId id)
-{
-  return id != 0 ? WK_TEXT_CELL (wk_trace_string (trace, id)) : WK_NULL_CELL;
-}
-
-static WkCell
-pid_cell (const WkTrace *trace, WkUpid upid)
-{
-  return upid != WK_NONE ? WK_INTEGER_CELL (trace->processes[upid].pid) : WK_NULL_CELL;
-}
-
 /* ---- The lists ---- */
 
 gboolean
@@ -67,9 +56,9 @@ wk_calls_write_classes (WkCallsJob *job, GError **error)
     {
       const WkHeapClass *class = &g_array_index (classes, WkHeapClass, i);
       const WkCell cells[] = {
-        WK_INTEGER_CELL (class->time),     pid_cell (trace, class->upid),
+        WK_INTEGER_CELL (class->time),     wk_pid_cell (trace, class->upid),
         WK_INTEGER_CELL (class->count),    WK_INTEGER_CELL (class->size),
-        WK_INTEGER_CELL (class->retained), string_cell (trace, class->name),
+        WK_INTEGER_CELL (class->retained), wk_string_cell (trace, class->name),
       };
 
       if (!wk_printer_add_row (printer, cells, error))
@@ -132,8 +121,8 @@ wk_calls_write_dumps (WkCallsJob *job, GError **error)
             WK_TEXT_CELL (source->id),
             WK_INTEGER_CELL (dump->time),
             WK_TEXT_CELL (time.text),
-            pid_cell (trace, dump->upid),
-            string_cell (trace, dump->upid != WK_NONE ? trace->processes[dump->upid].name : 0),
+            wk_pid_cell (trace, dump->upid),
+            wk_string_cell (trace, dump->upid != WK_NONE ? trace->processes[dump->upid].name : 0),
           };
 
           if (!wk_printer_add_row (printer, cells, error))
@@ -167,9 +156,9 @@ wk_calls_write_reports (WkCallsJob *job, GError **error)
         { WK_CELL_DURATION, .coarse = TRUE, .integer = report->cost },
         WK_INTEGER_CELL ((gint64) report->line),
         *when != '\0' ? WK_TEXT_CELL (when) : WK_NULL_CELL,
-        string_cell (trace, report->kind),
-        string_cell (trace, report->scene),
-        string_cell (trace, report->method),
+        wk_string_cell (trace, report->kind),
+        wk_string_cell (trace, report->scene),
+        wk_string_cell (trace, report->method),
       };
 
       if (!wk_printer_add_row (printer, cells, error))

@@ -57,9 +57,7 @@ clear_command (Command *command)
   g_strfreev (options->hide);
   g_clear_pointer (&job->origins, wk_origins_unref);
   g_clear_pointer (&job->calls, wk_calls_unref);
-  g_clear_pointer (&job->request.threads, g_array_unref);
-  g_clear_pointer (&job->request.processes, g_array_unref);
-  g_clear_pointer (&job->request.hidden, g_array_unref);
+  wk_call_request_clear (&job->request);
   g_clear_pointer (&job->sources, g_ptr_array_unref);
   wk_cli_clear (&job->cli);
 }

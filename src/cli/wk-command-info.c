@@ -41,11 +41,9 @@ typedef struct
 static void
 find_counts (const WkTrace *trace, Count counts[N_COUNTS])
 {
-  guint64 n_cpus = 0;
+  const guint64 n_cpus = wk_trace_count_cpus (trace);
   guint64 n_counters = 0;
 
-  for (guint32 cpu = 0; cpu < trace->n_cpus; cpu++)
-    n_cpus += trace->cpus[cpu].present != 0;
   for (WkTrackId track = 0; track < trace->n_tracks; track++)
     n_counters += wk_track_info (trace->tracks[track].type)->rows == WK_ROW_COUNTER;
 

@@ -30,7 +30,10 @@ wk_json_process (const WkTrace *trace, WkUpid upid)
   object = json_object_new ();
   json_object_set_string_member (
       object, "name", process->name != 0 ? wk_trace_string (trace, process->name) : NULL);
-  json_object_set_int_member (object, "pid", process->pid);
+  if (wk_id_is_text (process->pid))
+    json_object_set_null_member (object, "pid");
+  else
+    json_object_set_int_member (object, "pid", process->pid);
   json_object_set_int_member (object, "upid", upid);
   return object;
 }

@@ -83,16 +83,6 @@ wk_export_job_step (WkExportJob *job, guint64 done, guint64 total)
   return !g_cancellable_set_error_if_cancelled (job->cancellable, &job->error);
 }
 
-WkUpid
-wk_track_process (const WkTrace *trace, const WkTrack *track)
-{
-  const WkScope scope = wk_track_info (track->type)->scope;
-
-  if (scope == WK_SCOPE_THREAD)
-    return trace->threads[track->owner].upid;
-  return scope == WK_SCOPE_PROCESS ? track->owner : WK_NONE;
-}
-
 gboolean
 wk_trace_is_kernel_text (const WkTrace *trace)
 {

@@ -102,11 +102,8 @@ void wk_export_job_walk (WkExportJob *job,
 static inline gboolean
 wk_event_is_kernel (const WkTrace *trace, WkEventId event)
 {
-  return event != WK_NONE && trace->event_types[wk_trace_event (trace, event).type].is_kernel;
+  return event != WK_NONE && wk_event_type (trace, event)->is_kernel;
 }
-
-/* The process that a track belongs to, or WK_NONE. */
-WkUpid wk_track_process (const WkTrace *trace, const WkTrack *track);
 
 /* Whether the trace's source is the kernel's text, or is read as that. */
 gboolean wk_trace_is_kernel_text (const WkTrace *trace);

@@ -5,6 +5,7 @@
 #include "wk-id-map.h"
 #include "wk-json-flows.h"
 #include "wk-kernel-text.h"
+#include "wk-lookup.h"
 #include "wk-quoting.h"
 
 #define SHARE_OF_EVENTS 0.25 /* of the work, where there is kernel text too */
@@ -35,8 +36,8 @@ has_track (const Json *json, WkTrackId id)
   const WkRowKind kind = wk_track_info (track->type)->rows;
 
   return (kind == WK_ROW_SLICE || kind == WK_ROW_COUNTER) &&
-         track->type != WK_TRACK_THREAD_SAMPLED && track->type != WK_TRACK_PROCESS_HEAP &&
-         track->type != WK_TRACK_RATE && (json->in_lines == NULL || !json->in_lines[id]) &&
+         !wk_track_mimics_slices (track->type) && track->type != WK_TRACK_RATE &&
+         (json->in_lines == NULL || !json->in_lines[id]) &&
          wk_export_job_has_track (json->job, track);
 }
 

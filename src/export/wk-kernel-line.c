@@ -7,12 +7,6 @@
 #define COMM_COLUMN 16
 #define TID_COLUMN 7
 
-const char *
-wk_event_name (const WkTrace *trace, WkEventId event)
-{
-  return wk_trace_string (trace, trace->event_types[wk_trace_event (trace, event).type].name);
-}
-
 static const char *
 comm_of (const WkTrace *trace, WkUtid utid)
 {

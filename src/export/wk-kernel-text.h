@@ -57,8 +57,6 @@ gboolean wk_kernel_read (WkKernelText *text, WkEventId event, WkKernelHead *head
 /* Returns the letter of the atrace marker in the text's .payload, or NULL. */
 char *wk_kernel_marker (const WkKernelText *text);
 
-const char *wk_event_name (const WkTrace *trace, WkEventId event);
-
 /* ---- wk-kernel-edges.c ---- */
 
 void wk_kernel_open_rows (WkKernelText *text);

@@ -155,7 +155,7 @@ wk_event_reader_glimpse (WkEventReader *reader, guint64 place)
 static guint
 origin_of (const WkEventReader *reader, WkEventId event)
 {
-  return reader->trace->event_types[wk_trace_event (reader->trace, event).type].is_kernel != 0;
+  return wk_event_type (reader->trace, event)->is_kernel != 0;
 }
 
 static const char *

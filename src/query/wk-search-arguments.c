@@ -74,7 +74,7 @@ has_arguments (const WkTrace *trace, WkTrackType type, WkEventId event)
 {
   return event < trace->n_events &&
          !((type == WK_TRACK_THREAD_SLICES || type == WK_TRACK_PROCESS_ASYNC) &&
-           trace->event_types[wk_trace_event (trace, event).type].is_kernel);
+           wk_event_type (trace, event)->is_kernel);
 }
 
 const WkField *

@@ -39,7 +39,7 @@ wk_overlay_shade_vsync (WkPaint *paint, const WkLane *ticks)
   for (WkRow row = rows.first; row < rows.end; row++)
     if ((row - ticks->first) % 2 == 0 && row + 1 < ticks->end &&
         wk_row_end (trace, row) - wk_row_start (trace, row) <= WK_LONGEST_VSYNC_SPACING)
-      wk_canvas_tint (&paint->canvas, wk_time_rect (paint, area, wk_row_span (trace, row)),
+      wk_canvas_tint (&paint->canvas, wk_time_rect (paint, area, wk_row_range (trace, row)),
                       paint->palette->text, WK_PERCENT (9));
 }
 

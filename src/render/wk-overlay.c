@@ -144,7 +144,7 @@ static void
 outline_row (WkPaint *paint, const WkStrip *strip, WkRow row, int width)
 {
   if (strip != NULL && row < strip->trace->n_rows)
-    draw_outline (paint, clip_to_row (paint, strip, row, wk_row_span (strip->trace, row)), width,
+    draw_outline (paint, clip_to_row (paint, strip, row, wk_row_range (strip->trace, row)), width,
                   paint->palette->text);
 }
 
@@ -444,7 +444,7 @@ draw_snap (WkPaint *paint, const WkSnap *snap)
   wk_canvas_fill (&paint->canvas, line, paint->palette->mark);
   if (strip != NULL)
     draw_outline (paint,
-                  clip_to_row (paint, strip, snap->row, wk_row_span (strip->trace, snap->row)),
+                  clip_to_row (paint, strip, snap->row, wk_row_range (strip->trace, snap->row)),
                   wk_px (paint, 2), paint->palette->mark);
 }
 

@@ -135,9 +135,7 @@ wk_selection_describe (WkTrace *trace, const WkSelection *selection)
     case WK_SELECTION_ROW:
       return place_in_words (trace, selection, wk_row_tooltip (trace, id));
     case WK_SELECTION_EVENT:
-      return place_in_words (trace, selection,
-                             g_strdup (wk_trace_string (
-                                 trace, trace->event_types[wk_trace_event (trace, id).type].name)));
+      return place_in_words (trace, selection, g_strdup (wk_event_name (trace, id)));
     case WK_SELECTION_THREAD:
       return describe_task (_("Thread"), wk_thread_label (trace, id), trace->threads[id].cpu_time);
     case WK_SELECTION_PROCESS:

@@ -90,8 +90,8 @@ add_lock_wait (WkRow row, WkKey key, gpointer user_data)
 static void
 add_parts (const WkStats *stats, const WkBinderCall *call, WkGroup *group)
 {
-  const WkRange whole = wk_row_span (stats->trace, call->call);
-  const WkRange served = wk_row_span (stats->trace, call->served);
+  const WkRange whole = wk_row_range (stats->trace, call->call);
+  const WkRange served = wk_row_range (stats->trace, call->served);
   const WkTime cuts[] = { whole.start, CLAMP (served.start, whole.start, whole.end),
                           CLAMP (served.end, whole.start, whole.end), whole.end };
 

@@ -132,6 +132,26 @@ wk_trace_find_string (const WkTrace *trace, const char *text)
   return WK_NONE;
 }
 
+WkUpid
+wk_track_process (const WkTrace *trace, const WkTrack *track)
+{
+  const WkScope scope = wk_track_info (track->type)->scope;
+
+  if (scope == WK_SCOPE_THREAD)
+    return trace->threads[track->owner].upid;
+  return scope == WK_SCOPE_PROCESS ? track->owner : WK_NONE;
+}
+
+guint
+wk_trace_count_cpus (const WkTrace *trace)
+{
+  guint count = 0;
+
+  for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
+    count += trace->cpus[cpu].present != 0;
+  return count;
+}
+
 WkTrackId
 wk_trace_limit_track (const WkTrace *trace, guint cpu, WkTrackType type)
 {

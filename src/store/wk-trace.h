@@ -161,6 +161,12 @@ const WkTrackInfo *wk_track_info (WkTrackType type);
 /* The unit of a counter's values, or NULL. */
 const char *wk_track_unit (const WkTrace *trace, WkTrackId track);
 
+/* The process that a track belongs to, or WK_NONE. */
+WkUpid wk_track_process (const WkTrace *trace, const WkTrack *track);
+
+/* How many CPUs the trace mentions. */
+guint wk_trace_count_cpus (const WkTrace *trace);
+
 /* Both return WK_NONE if there is no such track. */
 static inline WkTrackId
 wk_trace_thread_track (const WkTrace *trace, WkUtid utid, WkTrackType type)
@@ -325,6 +331,18 @@ wk_trace_event (const WkTrace *trace, WkEventId event)
     .type = (bits >> 8 & 0xff) | (bits >> 48 & 0xff) << 8,
     .cpu = ((bits & 0xff) | bits >> 56 << 8) - 1,
   };
+}
+
+static inline const WkEventType *
+wk_event_type (const WkTrace *trace, WkEventId event)
+{
+  return &trace->event_types[wk_trace_event (trace, event).type];
+}
+
+static inline const char *
+wk_event_name (const WkTrace *trace, WkEventId event)
+{
+  return wk_trace_string (trace, wk_event_type (trace, event)->name);
 }
 
 /* Where the event is in the source, as its importer said. The top bit is free for a flag, and is

@@ -55,7 +55,7 @@ wk_finding_count (WkFinding *finding, WkSelection selection, WkRange range)
 void
 wk_finding_count_row (WkFinding *finding, const WkTrace *trace, WkRow row)
 {
-  wk_finding_count (finding, (WkSelection){ WK_SELECTION_ROW, row }, wk_row_span (trace, row));
+  wk_finding_count (finding, (WkSelection){ WK_SELECTION_ROW, row }, wk_row_range (trace, row));
 }
 
 char *

@@ -104,7 +104,7 @@ question_of_timeline (const WkTrace *trace, WkRow row)
       if (frame != WK_NONE)
         return wk_question_of_frame (trace, frame);
     }
-  return wk_question_of_span (wk_row_thread (trace, links.work.rows[0]), wk_row_span (trace, row));
+  return wk_question_of_span (wk_row_thread (trace, links.work.rows[0]), wk_row_range (trace, row));
 }
 
 static WkQuestion
@@ -121,7 +121,7 @@ question_of_row (const WkTrace *trace, WkRow row)
     return question_of_timeline (trace, row);
   if (utid == WK_NONE || utid == WK_UTID_IDLE)
     return (WkQuestion){ .frame = WK_NONE };
-  return wk_question_of_span (utid, wk_row_span (trace, row));
+  return wk_question_of_span (utid, wk_row_range (trace, row));
 }
 
 gboolean

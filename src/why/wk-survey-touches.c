@@ -24,7 +24,7 @@ list_counted (const WkTrace *trace, WkUpid upid, WkRange wait, GArray *counted)
       for (WkRow row = rows.first; row < rows.end; row++)
         if ((trace->data[row].flags & WK_ROW_LATE) && (trace->data[row].flags & WK_ROW_DRAWN))
           {
-            const WkRange span = wk_row_span (trace, row);
+            const WkRange span = wk_row_range (trace, row);
 
             g_array_append_val (counted, span);
           }

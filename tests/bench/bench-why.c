@@ -48,7 +48,7 @@ time_frames (WkTrace *trace, const GArray *late)
   for (guint i = 0; i < count; i++)
     {
       const WkRow row = g_array_index (late, WkRow, (gsize) i * late->len / count);
-      const WkSceneSpec spec = { wk_view_fit (wk_row_span (trace, row), wk_view_bounds (trace)),
+      const WkSceneSpec spec = { wk_view_fit (wk_row_range (trace, row), wk_view_bounds (trace)),
                                  WIDTH, HEIGHT };
       g_autoptr (WkScene) scene = wk_scene_new (layout, &spec);
       WkElapsed start = wk_bench_now ();

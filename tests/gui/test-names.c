@@ -209,7 +209,7 @@ test_a_file_s_name_stays_text_in_a_comparison_and_in_an_error (void **state)
 
   wk_window_open_path (gui.window, other);
   wk_gui_wait (wk_gui_find_label ("line 2: " WK_ODD_NAME_START) != NULL);
-  assert_true (shows_name (GTK_WIDGET (gui.window), check_text));
+  assert_true (shows_name (GTK_WIDGET (gui.window), check_shown));
 }
 
 int

@@ -200,7 +200,7 @@ test_a_finding_leads_to_its_explanation (void **state)
   wk_gui_click (wk_gui_widget_point (wk_gui_find_label ("late frame")));
   wk_gui_wait (wk_gui_find_label ("against a budget of") && wk_gui_selected_row () != WK_NONE);
   assert_true (wk_gui_trace ()->data[wk_gui_selected_row ()].flags & WK_ROW_LATE);
-  span = wk_row_span (wk_gui_trace (), wk_gui_selected_row ());
+  span = wk_row_range (wk_gui_trace (), wk_gui_selected_row ());
   assert_in_range (span.start - wk_gui_view ().start, 0, span.end - span.start);
   assert_in_range (wk_gui_view ().end - span.end, 0, span.end - span.start);
 }

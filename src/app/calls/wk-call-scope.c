@@ -44,7 +44,7 @@ set_row (WkCallScope *scope, const WkTrace *trace, WkRow row)
   const WkUtid utid = wk_row_thread (trace, row);
 
   if (track->type != WK_TRACK_PROCESS_HEAP)
-    scope->range = wk_row_span (trace, row);
+    scope->range = wk_row_range (trace, row);
   if (wk_track_info (track->type)->scope == WK_SCOPE_PROCESS)
     scope->processes = list_of (track->owner);
   else if (utid != WK_NONE)

@@ -4,6 +4,7 @@
 
 #include "wk-calls-job.h"
 #include "wk-flame.h"
+#include "wk-task.h"
 #include "wk-theme.h"
 
 static const struct
@@ -238,7 +239,6 @@ on_listed (GObject *object, GAsyncResult *result, gpointer user_data)
 void
 wk_call_table_change (WkCallTable *self, WkRowsChange change)
 {
-  g_autoptr (GTask) task = NULL;
   Job *job;
 
   give_up_job (self);
@@ -252,9 +252,7 @@ wk_call_table_change (WkCallTable *self, WkRowsChange change)
   job->change = change;
   self->job = g_cancellable_new ();
   self->patience_source = g_timeout_add (WK_CALLS_PATIENCE_MS, on_out_of_patience, self);
-  task = g_task_new (self, self->job, on_listed, NULL);
-  g_task_set_task_data (task, job, free_job);
-  g_task_run_in_thread (task, list_in_thread);
+  wk_task_run (g_task_new (self, self->job, on_listed, NULL), list_in_thread, job, free_job);
 }
 
 static void

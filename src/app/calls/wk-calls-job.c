@@ -2,6 +2,7 @@
 
 #include "wk-call-style.h"
 #include "wk-lookup.h"
+#include "wk-task.h"
 
 #define KEEP(pointer, ref) ((pointer) = (pointer) != NULL ? ref (pointer) : NULL)
 
@@ -139,13 +140,12 @@ wk_call_survey_run (WkTrace *trace,
                     GCancellable *cancellable,
                     GAsyncReadyCallback callback)
 {
-  g_autoptr (GTask) task = g_task_new (source_object, cancellable, callback, NULL);
+  GTask *task = g_task_new (source_object, cancellable, callback, NULL);
   Question *question = g_new (Question, 1);
 
   *question =
       (Question){ wk_trace_ref (trace), g_variant_ref (edits), g_strdupv ((char **) names) };
-  g_task_set_task_data (task, question, free_question);
-  g_task_run_in_thread (task, survey_in_thread);
+  wk_task_run (task, survey_in_thread, question, free_question);
 }
 
 WkCallSurvey *
@@ -174,9 +174,7 @@ free_job (gpointer data)
 
   wk_call_results_clear (&job->results);
   g_clear_pointer (&job->layout, wk_layout_free);
-  g_clear_pointer (&job->request.threads, g_array_unref);
-  g_clear_pointer (&job->request.processes, g_array_unref);
-  g_clear_pointer (&job->request.hidden, g_array_unref);
+  wk_call_request_clear (&job->request);
   wk_call_survey_unref (job->survey);
   g_free (job->text);
   g_free (job);
@@ -234,7 +232,7 @@ wk_calls_job_run (const WkCallsJob *job,
                   GCancellable *cancellable,
                   GAsyncReadyCallback callback)
 {
-  g_autoptr (GTask) task = g_task_new (source_object, cancellable, callback, NULL);
+  GTask *task = g_task_new (source_object, cancellable, callback, NULL);
   WkCallsJob *own = g_memdup2 (job, sizeof *job);
 
   own->survey = g_atomic_rc_box_acquire (job->survey);
@@ -249,8 +247,7 @@ wk_calls_job_run (const WkCallsJob *job,
   for (guint i = 0; i < G_N_ELEMENTS (own->results.trees); i++)
     KEEP (own->results.trees[i], wk_call_tree_ref);
 
-  g_task_set_task_data (task, own, free_job);
-  g_task_run_in_thread (task, work);
+  wk_task_run (task, work, own, free_job);
 }
 
 WkCallsJob *

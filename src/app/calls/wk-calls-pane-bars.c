@@ -4,6 +4,7 @@
 
 #include "wk-calls-pane-private.h"
 #include "wk-labels.h"
+#include "wk-text.h"
 
 #define MAX_CHIP_CHARACTERS 36
 
@@ -29,6 +30,8 @@ offer (GtkDropDown *choice, GPtrArray *titles, guint selected)
   const guint count = g_list_model_get_n_items (G_LIST_MODEL (list));
   gboolean is_same = count == titles->len;
 
+  for (guint i = 0; i < titles->len; i++)
+    wk_text_unsteer (titles->pdata[i]);
   for (guint i = 0; i < count && is_same; i++)
     is_same = g_str_equal (gtk_string_list_get_string (list, i), titles->pdata[i]);
   gtk_widget_set_visible (GTK_WIDGET (choice), titles->len > 1);
@@ -174,7 +177,7 @@ update_summary (WkCallsPane *self)
 
       add_part (text, total);
     }
-  gtk_label_set_text (self->summary, text->str);
+  gtk_label_set_text (self->summary, wk_text_unsteer (text->str));
   if (calls != NULL)
     g_string_append_printf (text, "\n%s", describe_whole (wk_calls_info (calls)));
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->summary), text->str);
@@ -269,7 +272,8 @@ static GtkWidget *
 new_chip (WkCallsPane *self, guint place)
 {
   const WkCallFilter *filter = &g_array_index (self->filters, WkCallFilter, place);
-  const char *name = *filter->text != '\0' ? filter->text : _("[no name]");
+  g_autofree char *name =
+      wk_text_unsteer (g_strdup (*filter->text != '\0' ? filter->text : _("[no name]")));
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
   GtkWidget *chip = g_object_new (GTK_TYPE_BUTTON, "child", box, "tooltip-text", name, NULL);
   GtkWidget *kind =

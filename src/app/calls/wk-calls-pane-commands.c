@@ -5,6 +5,7 @@
 #include "wk-calls-pane-private.h"
 #include "wk-lookup.h"
 #include "wk-navigate.h"
+#include "wk-task.h"
 
 /* ---- The selected function ---- */
 
@@ -190,7 +191,6 @@ wk_calls_pane_stop_stepping (WkCallsPane *self)
 static void
 step_to_call (WkCallsPane *self, const Function *function, gboolean forwards)
 {
-  g_autoptr (GTask) task = NULL;
   Step *step;
 
   if (self->results.calls == NULL || self->stepping != NULL)
@@ -206,9 +206,8 @@ step_to_call (WkCallsPane *self, const Function *function, gboolean forwards)
     step->place.range.start = wk_row_start (self->survey->trace, function->row);
 
   self->stepping = g_cancellable_new ();
-  task = g_task_new (self, self->stepping, on_stepped, NULL);
-  g_task_set_task_data (task, step, free_step);
-  g_task_run_in_thread (task, step_in_thread);
+  wk_task_run (g_task_new (self, self->stepping, on_stepped, NULL), step_in_thread, step,
+               free_step);
 }
 
 /* ---- Commands ---- */

@@ -249,9 +249,7 @@ start_job_if_stale (WkCallsPane *self)
   self->job = g_cancellable_new ();
   self->patience_source = g_timeout_add (WK_CALLS_PATIENCE_MS, on_out_of_patience, self);
   wk_calls_job_run (&job, self, self->job, on_job_done);
-  g_clear_pointer (&job.request.threads, g_array_unref);
-  g_clear_pointer (&job.request.processes, g_array_unref);
-  g_array_unref (job.request.hidden);
+  wk_call_request_clear (&job.request);
 }
 
 void

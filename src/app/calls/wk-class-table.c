@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "wk-labels.h"
+#include "wk-pattern.h"
 #include "wk-table-listing.h"
 
 enum
@@ -66,13 +67,16 @@ compare_classes (gconstpointer first, gconstpointer second, gpointer user_data)
 static GArray *
 list_classes (const WkListing *listing)
 {
+  g_autoptr (WkPattern) pattern = wk_pattern_new (listing->text, WK_PATTERN_TEXT, NULL);
+  g_autoptr (WkMatcher) matcher = pattern != NULL ? wk_matcher_new (pattern) : NULL;
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (WkHeapClass));
 
-  for (guint i = 0; i < listing->items->len; i++)
+  for (guint i = 0; matcher != NULL && i < listing->items->len; i++)
     {
       const WkHeapClass *class = &g_array_index (listing->items, WkHeapClass, i);
 
-      if (strcasestr (wk_trace_string (listing->trace, class->name), listing->text))
+      if (*listing->text == '\0' ||
+          wk_matcher_finds (matcher, wk_trace_string (listing->trace, class->name)))
         g_array_append_vals (rows, class, 1);
     }
   g_array_sort_with_data (rows, compare_classes, (gpointer) listing);

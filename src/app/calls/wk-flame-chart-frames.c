@@ -5,6 +5,7 @@
 #include "wk-flame-chart-private.h"
 #include "wk-magnifier.h"
 #include "wk-picture.h"
+#include "wk-task.h"
 #include "wk-theme.h"
 #include "wk-tip.h"
 
@@ -236,7 +237,6 @@ wk_flame_chart_repaint (WkFlameChart *self)
 {
   GtkWidget *widget = GTK_WIDGET (self);
   WkFlameSpec *spec = &self->spec;
-  g_autoptr (GTask) task = NULL;
   WkFlameFrame *frame;
 
   spec->width = gtk_widget_get_width (widget);
@@ -257,7 +257,5 @@ wk_flame_chart_repaint (WkFlameChart *self)
   wk_flame_spec_hold (spec);
   self->is_stale = FALSE;
   self->is_painting = TRUE;
-  task = g_task_new (self, NULL, on_painted, frame);
-  g_task_set_task_data (task, frame, NULL);
-  g_task_run_in_thread (task, paint_in_thread);
+  wk_task_run (g_task_new (self, NULL, on_painted, frame), paint_in_thread, frame, NULL);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "wk-flame-chart-private.h"
+#include "wk-widgets.h"
 
 #define ZOOM_STEP 1.3
 #define PAN_STEP 0.1
@@ -10,13 +11,6 @@
 #define BUTTON_BACK 8
 
 /* ---- The pointer ---- */
-
-static void
-show_menu (WkFlameChart *self, double x, double y)
-{
-  gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
-  gtk_popover_popup (GTK_POPOVER (self->menu));
-}
 
 static void
 on_pressed (WkFlameChart *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
@@ -30,7 +24,7 @@ on_pressed (WkFlameChart *self, int n_presses, double x, double y, GtkGestureSin
   else if (button == GDK_BUTTON_SECONDARY && node != NULL)
     {
       wk_flame_chart_set_cursor (self, node);
-      show_menu (self, x, y);
+      wk_context_menu_show (self->menu, x, y);
     }
   else if (button == GDK_BUTTON_PRIMARY)
     {
@@ -171,8 +165,8 @@ on_key (WkFlameChart *self, guint key, guint code, GdkModifierType state)
     {
       const WkRect rect = wk_flame_rect (&self->spec, self->cursor);
 
-      show_menu (self, (rect.left + rect.right) / 2.0 / self->spec.scale,
-                 CLAMP (rect.bottom / self->spec.scale, 0, self->spec.height));
+      wk_context_menu_show (self->menu, (rect.left + rect.right) / 2.0 / self->spec.scale,
+                            CLAMP (rect.bottom / self->spec.scale, 0, self->spec.height));
     }
   else
     return GDK_EVENT_PROPAGATE;

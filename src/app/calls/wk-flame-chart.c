@@ -6,6 +6,7 @@
 #include "wk-magnifier.h"
 #include "wk-theme.h"
 #include "wk-tip.h"
+#include "wk-widgets.h"
 
 #define MIN_HEIGHT (3 * WK_FLAME_ROW_HEIGHT)
 
@@ -295,9 +296,6 @@ wk_flame_chart_set_up (WkFlameChart *self, GtkScrollbar *scrollbar, GMenuModel *
 {
   self->scrollbar = scrollbar;
   gtk_scrollbar_set_adjustment (scrollbar, self->adjustment);
-  self->menu = gtk_popover_menu_new_from_model (menu);
-  gtk_popover_set_has_arrow (GTK_POPOVER (self->menu), FALSE);
-  gtk_widget_set_halign (self->menu, GTK_ALIGN_START);
+  self->menu = wk_context_menu_new (GTK_WIDGET (self), menu);
   gtk_widget_set_cursor_from_name (self->menu, "default");
-  gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
 }

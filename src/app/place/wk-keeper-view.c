@@ -7,12 +7,6 @@
 
 #define SAVE_DELAY_MS 1000
 
-static gboolean
-ranges_equal (WkRange a, WkRange b)
-{
-  return a.start == b.start && a.end == b.end;
-}
-
 WkViewpoint
 wk_keeper_dup_viewpoint (WkKeeper *keeper)
 {
@@ -48,8 +42,8 @@ wk_keeper_show_viewpoint (WkKeeper *keeper, const WkViewpoint *viewpoint)
 static gboolean
 same_view (const WkViewpoint *a, const WkViewpoint *b)
 {
-  return a->has_view && b->has_view && ranges_equal (a->view, b->view) && a->scroll == b->scroll &&
-         wk_selection_equal (&a->selection, &b->selection);
+  return a->has_view && b->has_view && wk_range_equal (a->view, b->view) &&
+         a->scroll == b->scroll && wk_selection_equal (&a->selection, &b->selection);
 }
 
 static gboolean
@@ -136,7 +130,7 @@ on_read (WkKeeperJob *job)
     return;
 
   now = wk_keeper_dup_viewpoint (keeper);
-  has_moved = !ranges_equal (now.view, keeper->opening_view) ||
+  has_moved = !wk_range_equal (now.view, keeper->opening_view) ||
               now.selection.kind != WK_SELECTION_NONE || now.scroll > 0;
   if (job->viewpoint.choices != NULL)
     {

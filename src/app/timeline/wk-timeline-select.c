@@ -70,8 +70,7 @@ wk_timeline_dup_selected_name (WkTimeline *self)
     case WK_SELECTION_PROCESS:
       return wk_process_label (trace, selection->id);
     case WK_SELECTION_EVENT:
-      return g_strdup (wk_trace_string (
-          trace, trace->event_types[wk_trace_event (trace, selection->id).type].name));
+      return g_strdup (wk_event_name (trace, selection->id));
     default:
       return NULL;
     }

@@ -22,8 +22,7 @@ decode_line (WkEventReader *reader,
   const WkTrace *trace = wk_event_reader_trace (reader);
   const WkMethod *method = method_of (trace, event);
 
-  g_string_append (
-      line, wk_trace_string (trace, trace->event_types[wk_trace_event (trace, event).type].name));
+  g_string_append (line, wk_event_name (trace, event));
   *payload = g_string_append (line, ": ")->len;
   g_string_append (line, wk_trace_string (trace, method->name));
   g_string_append (line, wk_trace_string (trace, method->signature));

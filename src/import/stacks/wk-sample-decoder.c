@@ -32,8 +32,7 @@ decode_line (WkEventReader *reader,
   const WkSample *sample = wk_event_sample (trace, event);
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
 
-  g_string_append (
-      out, wk_trace_string (trace, trace->event_types[wk_trace_event (trace, event).type].name));
+  g_string_append (out, wk_event_name (trace, event));
   *payload = g_string_append (out, ": ")->len;
   for (WkCallsiteId at = sample != NULL ? sample->callsite : WK_NONE; at != WK_NONE;
        at = trace->callsites[at].parent)

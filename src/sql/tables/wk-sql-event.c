@@ -19,7 +19,7 @@ list_kernel_events (const WkTrace *trace, GArray *runs)
     list_runs (trace, runs);
   else
     for (WkEventId event = 0; n_kernels > 0 && event < trace->n_events; event++)
-      if (trace->event_types[wk_trace_event (trace, event).type].is_kernel)
+      if (wk_event_type (trace, event)->is_kernel)
         wk_sql_add_id (runs, event);
 }
 
@@ -34,8 +34,7 @@ get_name (WkSqlRow *row)
 {
   const WkTrace *trace = row->trace;
 
-  return WK_TEXT_CELL (
-      wk_trace_string (trace, trace->event_types[wk_trace_event (trace, row->id).type].name));
+  return WK_TEXT_CELL (wk_event_name (trace, row->id));
 }
 
 static WkCell

@@ -147,6 +147,19 @@ a_trace_that_fails_to_load_does_not_stop_the_rest (void **state)
 }
 
 static void
+a_pid_that_the_trace_gives_as_text_is_null (void **state)
+{
+  g_auto (Run) run =
+      run_on ("[{\"ph\":\"X\",\"pid\":\"Browser\",\"ts\":1,\"dur\":5,\"name\":\"queueBuffer\"}]",
+              "info $T --json");
+  g_autoptr (JsonNode) root = json_from_string (run.out, NULL);
+  JsonObject *app = json_object_get_object_member (json_node_get_object (root), "app");
+
+  assert_string_equal (json_object_get_string_member (app, "name"), "Browser");
+  assert_true (json_object_get_null_member (app, "pid"));
+}
+
+static void
 the_page_holds_its_pictures_and_the_traces_text_stays_text (void **state)
 {
   g_auto (Run) run = run_on (frames, "report $T \"$T<i>\" -o $T.html; cat $T.html");
@@ -186,6 +199,7 @@ main (void)
     cmocka_unit_test (only_a_budget_that_is_exceeded_exits_with_3_and_it_is_named),
     cmocka_unit_test (a_budget_with_nothing_to_measure_is_a_warning),
     cmocka_unit_test (a_trace_that_fails_to_load_does_not_stop_the_rest),
+    cmocka_unit_test (a_pid_that_the_trace_gives_as_text_is_null),
     cmocka_unit_test (the_page_holds_its_pictures_and_the_traces_text_stays_text),
     cmocka_unit_test (the_page_spells_out_a_newline_in_a_name_as_the_text_does),
     cmocka_unit_test (a_dash_is_never_taken_for_a_file_to_write),

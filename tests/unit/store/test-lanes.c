@@ -282,10 +282,48 @@ a_range_has_just_those_runs_of_the_whole_lane_that_hold_its_rows (void **state)
       }
 }
 
+/* So many that each has only a few rows in each spilled buffer, and none stays among the recent. */
+static void
+thousands_of_threads_that_take_turns_each_get_their_rows_in_order (void **state)
+{
+  enum
+  {
+    N_THREADS = 20000,
+    N_TURNS = 8
+  };
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (WkTrace) trace = NULL;
+
+  for (guint i = 0; i <= N_THREADS * N_TURNS; i++)
+    {
+      const guint prev = i > 0 ? 1 + (i - 1) % N_THREADS : 0;
+
+      g_string_append_printf (
+          text,
+          "t-%u [000] 1.%06u: sched_switch: prev_comm=t prev_pid=%u prev_prio=1 "
+          "prev_state=S ==> next_comm=t next_pid=%u next_prio=1\n",
+          prev, i, prev, i < N_THREADS * N_TURNS ? 1 + i % N_THREADS : 0);
+    }
+  trace = wk_test_load_text (text->str);
+  assert_int_equal (trace->n_threads, N_THREADS + 1);
+  for (WkUtid utid = 1; utid <= N_THREADS; utid++)
+    {
+      const WkLane *lane =
+          wk_trace_lane (trace, wk_trace_thread_track (trace, utid, WK_TRACK_THREAD_STATE), 0);
+
+      assert_int_equal (lane->end - lane->first, 2 * N_TURNS);
+      for (guint i = 0; i < 2 * N_TURNS; i++)
+        assert_int_equal (wk_row_start (trace, lane->first + i),
+                          WK_SEC +
+                              (trace->threads[utid].tid - 1 + i / 2 * N_THREADS + i % 2) * WK_USEC);
+    }
+}
+
 int
 main (void)
 {
   const struct CMUnitTest tests[] = {
+    cmocka_unit_test (thousands_of_threads_that_take_turns_each_get_their_rows_in_order),
     cmocka_unit_test (lanes_tile_the_rows_in_order_and_each_row_finds_its_lane),
     cmocka_unit_test (a_time_or_a_range_finds_the_rows_that_a_scan_does),
     cmocka_unit_test (a_row_finds_the_arrows_that_a_scan_does),
