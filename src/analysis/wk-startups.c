@@ -22,16 +22,71 @@
 /* The app's own slices are at the top of the stack, or nearly. */
 #define APP_DEPTH 3
 
-static WkRow
-find_in_process (const WkTrace *trace, WkUpid upid, WkRange range, const char *prefix)
+/* What spares each launch a visit to every thread: a long trace has thousands of both. */
+typedef struct
 {
+  const WkTrace *trace;
+  WkUtid *first_threads; /* by upid; with the next, a list that ends in WK_NONE */
+  WkUtid *next_threads;  /* by utid */
+  WkRange *active;       /* by upid: holds the starts of all slices of its main thread */
+} Finder;
+
+static WkRange
+span_of_starts (const WkTrace *trace, WkTrackId track)
+{
+  WkRange span = { WK_TIME_MAX, -WK_TIME_MAX };
+  const WkLane *lane;
+
+  for (guint level = 0; (lane = wk_trace_lane (trace, track, level)) != NULL; level++)
+    span = (WkRange){ MIN (span.start, wk_row_start (trace, lane->first)),
+                      MAX (span.end, wk_row_start (trace, lane->end - 1) + 1) };
+  return span;
+}
+
+static Finder *
+finder_new (const WkTrace *trace)
+{
+  Finder *finder = g_new (Finder, 1);
+
+  *finder = (Finder){ trace, g_new (WkUtid, trace->n_processes), g_new (WkUtid, trace->n_threads),
+                      g_new (WkRange, trace->n_processes) };
+  for (WkUpid upid = 0; upid < trace->n_processes; upid++)
+    {
+      finder->first_threads[upid] = WK_NONE;
+      finder->active[upid] =
+          span_of_starts (trace, wk_trace_thread_track (trace, trace->processes[upid].main_thread,
+                                                        WK_TRACK_THREAD_SLICES));
+    }
+  for (WkUtid utid = trace->n_threads; utid-- > 0;)
+    if (trace->threads[utid].upid != WK_NONE)
+      {
+        finder->next_threads[utid] = finder->first_threads[trace->threads[utid].upid];
+        finder->first_threads[trace->threads[utid].upid] = utid;
+      }
+  return finder;
+}
+
+static void
+finder_free (Finder *finder)
+{
+  g_free (finder->first_threads);
+  g_free (finder->next_threads);
+  g_free (finder->active);
+  g_free (finder);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Finder, finder_free)
+
+static WkRow
+find_in_process (const Finder *finder, WkUpid upid, WkRange range, const char *prefix)
+{
+  const WkTrace *trace = finder->trace;
   WkRow found = WK_NONE;
 
-  for (WkUtid utid = 0; utid < trace->n_threads; utid++)
+  for (WkUtid utid = finder->first_threads[upid]; utid != WK_NONE;
+       utid = finder->next_threads[utid])
     {
-      const WkRow row = trace->threads[utid].upid == upid
-                            ? wk_thread_find_slice (trace, utid, WK_ANY_DEPTH, range, prefix, TRUE)
-                            : WK_NONE;
+      const WkRow row = wk_thread_find_slice (trace, utid, WK_ANY_DEPTH, range, prefix, TRUE);
 
       if (row != WK_NONE &&
           (found == WK_NONE || wk_row_start (trace, row) > wk_row_start (trace, found)))
@@ -66,14 +121,19 @@ find_steps (const WkTrace *trace, WkUtid main_thread, WkRange range, WkRow *step
 /* Returns the score of the best process that has the package's name, or that has not, if it beats
  * @best. */
 static guint
-find_best_process (const WkTrace *trace, WkStartup *startup, gboolean is_named, guint best)
+find_best_process (const Finder *finder, WkStartup *startup, gboolean is_named, guint best)
 {
+  const WkTrace *trace = finder->trace;
   for (WkUpid upid = 0; upid < trace->n_processes; upid++)
     {
       const WkProcess *process = &trace->processes[upid];
       WkRow steps[WK_N_STARTUP_STEPS];
       guint score;
 
+      /* With no slice in the launch, it can win only by its name, and only if it is the first. */
+      if ((best > 0 || !is_named) && (finder->active[upid].start > startup->range.end ||
+                                      finder->active[upid].end <= startup->range.start))
+        continue;
       if (wk_process_runs_package (trace, upid, wk_startup_package (trace, startup)) != is_named)
         continue;
       score = find_steps (trace, process->main_thread, startup->range, steps);
@@ -92,12 +152,12 @@ find_best_process (const WkTrace *trace, WkStartup *startup, gboolean is_named, 
 
 /* A process that has the package's name wins. One that began in the launch may have no name yet. */
 static void
-find_app (const WkTrace *trace, WkStartup *startup)
+find_app (const Finder *finder, WkStartup *startup)
 {
-  const guint best = find_best_process (trace, startup, TRUE, 0);
+  const guint best = find_best_process (finder, startup, TRUE, 0);
 
   if (best < WK_N_STARTUP_STEPS)
-    find_best_process (trace, startup, FALSE, best);
+    find_best_process (finder, startup, FALSE, best);
 }
 
 static WkRow
@@ -153,29 +213,31 @@ blank_startup (WkRange range, WkRow launch)
 /* ---- system_server's side ---- */
 
 static WkRow
-find_verdict (const WkTrace *trace, const WkStartup *startup)
+find_verdict (const Finder *finder, const WkStartup *startup)
 {
+  const WkTrace *trace = finder->trace;
   g_autofree char *prefix = g_strconcat (wk_slice_name (trace, startup->launch), COMPLETED, NULL);
 
-  return find_in_process (trace, wk_row_track (trace, startup->launch)->owner,
+  return find_in_process (finder, wk_row_track (trace, startup->launch)->owner,
                           (WkRange){ startup->range.start, startup->range.end + VERDICT_REACH },
                           prefix);
 }
 
 static gboolean
-has_verdicts (const WkTrace *trace, const GArray *launches)
+has_verdicts (const Finder *finder, const GArray *launches)
 {
   for (guint i = 0; i < launches->len; i++)
-    if (find_verdict (trace, &g_array_index (launches, WkStartup, i)) != WK_NONE)
+    if (find_verdict (finder, &g_array_index (launches, WkStartup, i)) != WK_NONE)
       return TRUE;
   return FALSE;
 }
 
 /* Returns FALSE if the launch came to nothing. */
 static gboolean
-read_verdict (const WkTrace *trace, WkStartup *startup)
+read_verdict (const Finder *finder, WkStartup *startup)
 {
-  const WkRow verdict = find_verdict (trace, startup);
+  const WkTrace *trace = finder->trace;
+  const WkRow verdict = find_verdict (finder, startup);
   const char *name = verdict != WK_NONE ? wk_slice_name (trace, verdict) : NULL;
   const char *rest = name != NULL ? strstr (name, COMPLETED) + strlen (COMPLETED) : "";
   const char *colon = strchr (rest, ':');
@@ -193,21 +255,22 @@ read_verdict (const WkTrace *trace, WkStartup *startup)
 /* @alone is the time between the launches before and after it. Returns FALSE if it was cancelled.
  */
 static gboolean
-read_old_launch (const WkTrace *trace, WkRange alone, WkStartup *startup)
+read_old_launch (const Finder *finder, WkRange alone, WkStartup *startup)
 {
+  const WkTrace *trace = finder->trace;
   const WkUpid server = wk_row_track (trace, startup->launch)->owner;
   const WkTime until =
       MIN (MAX (alone.end, startup->range.end), startup->range.end + VERDICT_REACH);
   const WkTime start = startup->range.start;
   const WkRow intent = find_in_process (
-      trace, server, (WkRange){ MAX (alone.start, start - INTENT_REACH), start + 1 }, INTENT);
+      finder, server, (WkRange){ MAX (alone.start, start - INTENT_REACH), start + 1 }, INTENT);
 
   if (intent != WK_NONE)
     startup->range.start = wk_row_start (trace, intent);
   startup->text = trace->data[startup->launch].slice.name;
   startup->package_at = strlen (WK_LAUNCHING);
   return intent == WK_NONE ||
-         find_in_process (trace, server, (WkRange){ start, until }, FINISHED) != WK_NONE;
+         find_in_process (finder, server, (WkRange){ start, until }, FINISHED) != WK_NONE;
 }
 
 static int
@@ -246,8 +309,9 @@ find_launches (const WkTrace *trace, const char *prefix)
 
 /* Returns whether any began at an intent. */
 static gboolean
-add_launches (const WkTrace *trace, const GArray *launches, gboolean are_old, GArray *startups)
+add_launches (const Finder *finder, const GArray *launches, gboolean are_old, GArray *startups)
 {
+  const WkTrace *trace = finder->trace;
   WkTime previous_end = -WK_TIME_MAX;
   gboolean saw_intent = FALSE;
 
@@ -259,13 +323,13 @@ add_launches (const WkTrace *trace, const GArray *launches, gboolean are_old, GA
                                   ? g_array_index (launches, WkStartup, i + 1).range.start
                                   : WK_TIME_MAX };
       const gboolean counts =
-          are_old ? read_old_launch (trace, alone, &startup) : read_verdict (trace, &startup);
+          are_old ? read_old_launch (finder, alone, &startup) : read_verdict (finder, &startup);
 
       saw_intent |= startup.range.start != wk_row_start (trace, startup.launch);
       previous_end = startup.range.end;
       if (!counts)
         continue;
-      find_app (trace, &startup);
+      find_app (finder, &startup);
       add_startup (trace, &startup, startups);
     }
   return saw_intent;
@@ -316,13 +380,14 @@ GArray *
 wk_find_startups (const WkTrace *trace)
 {
   GArray *startups = g_array_new (FALSE, FALSE, sizeof (WkStartup));
+  g_autoptr (Finder) finder = finder_new (trace);
   g_autoptr (GArray) launches = find_launches (trace, LAUNCH);
   g_autoptr (GArray) old_launches = find_launches (trace, WK_LAUNCHING);
 
   /* Android 12 has the newer slice, but not yet its verdict. */
-  if (has_verdicts (trace, launches))
-    add_launches (trace, launches, FALSE, startups);
-  else if (!add_launches (trace, old_launches, TRUE, startups) && launches->len == 0)
+  if (has_verdicts (finder, launches))
+    add_launches (finder, launches, FALSE, startups);
+  else if (!add_launches (finder, old_launches, TRUE, startups) && launches->len == 0)
     add_bare_resumes (trace, startups);
   g_array_sort (startups, compare_starts);
   return startups;

@@ -13,6 +13,7 @@ base_sources = files(
   'wk-release.c',
   'wk-scratch.c',
   'wk-sorter.c',
+  'wk-string-cache.c',
   'wk-string-pool.c',
   'wk-text.c',
   'wk-time.c',

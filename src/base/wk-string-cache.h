@@ -44,6 +44,12 @@ wk_string_cache_entry_set (WkStringCacheEntry *entry, const char *text, gsize le
   memcpy (entry->text, text, length);
 }
 
+/* For a @text that its own @entry does not hold. */
+guint32 wk_string_cache_miss (WkStringCache *cache,
+                              WkStringCacheEntry *entry,
+                              const char *text,
+                              gsize length);
+
 static inline guint32
 wk_string_cache_add (WkStringCache *cache, const char *text, gsize length)
 {
@@ -52,7 +58,7 @@ wk_string_cache_add (WkStringCache *cache, const char *text, gsize length)
   if (length > sizeof entry->text)
     return wk_string_pool_add (cache->pool, text, length);
   entry = wk_string_cache_entry (cache, text, length);
-  if (!wk_string_cache_entry_holds (entry, text, length))
-    wk_string_cache_entry_set (entry, text, length, wk_string_pool_add (cache->pool, text, length));
-  return entry->id;
+  return G_LIKELY (wk_string_cache_entry_holds (entry, text, length))
+             ? entry->id
+             : wk_string_cache_miss (cache, entry, text, length);
 }

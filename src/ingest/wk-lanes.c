@@ -64,6 +64,7 @@ wk_lanes_new (WkTraceWriter *writer, GError **error)
 void
 wk_lanes_free (WkLanes *lanes)
 {
+  wk_side_job_wait (&lanes->dropping);
   g_array_unref (lanes->tracks);
   g_array_unref (lanes->lanes);
   g_free (lanes->counts);
@@ -247,6 +248,13 @@ write_part (WkLanes *lanes, WkRowPart part, GCancellable *cancellable)
   wk_side_job_wait (&job);
 }
 
+static gpointer
+drop_spill (gpointer spill)
+{
+  wk_row_spill_clear (spill);
+  return NULL;
+}
+
 gboolean
 wk_lanes_write (
     WkLanes *lanes, WkTrackFunc func, gpointer user_data, GCancellable *cancellable, GError **error)
@@ -266,7 +274,7 @@ wk_lanes_write (
           next_row = number_rows (lanes, &tracks[i], lanes->first_track + i, next_row);
       write_part (lanes, part, cancellable);
     }
-  wk_row_spill_clear (&lanes->spills[WK_N_PARTS - 1]);
+  wk_side_job_start (&lanes->dropping, drop_spill, &lanes->spills[WK_N_PARTS - 1]);
   for (guint i = 0; i < lanes->tracks->len; i++)
     {
       WK_FILE_WRITER_PUT (wk_trace_writer_table (lanes->writer, WK_TABLE_TRACKS), WkTrack,

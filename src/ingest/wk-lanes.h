@@ -27,6 +27,7 @@ typedef struct
 {
   guint32 *counts; /* of rows, by lane number */
   WkRowSpill spills[WK_N_PARTS];
+  WkSideJob dropping; /* of the last spill */
   WkTraceWriter *writer;
   WkTrackId first_track;
   GArray *tracks;

@@ -120,7 +120,7 @@ write_tracks (WkTraceWriter *writer, void (*add) (Deriving *), Deriving deriving
 }
 
 static gboolean
-write_startups (WkTraceWriter *writer, GError **error)
+write_startups (WkTraceWriter *writer, GCancellable *cancellable, GError **error)
 {
   g_autoptr (WkTrace) trace = wk_trace_writer_map (writer, error);
   g_autoptr (GArray) startups = trace != NULL ? wk_find_startups (trace) : NULL;
@@ -132,38 +132,57 @@ write_startups (WkTraceWriter *writer, GError **error)
 }
 
 static gboolean
-write_analyses (WkTraceWriter *writer, GCancellable *cancellable, GError **error)
+write_loads (WkTraceWriter *writer, GCancellable *cancellable, GError **error)
+{
+  return write_clusters (writer, error) &&
+         write_tracks (writer, add_loads, (Deriving){ .cancellable = cancellable }, error);
+}
+
+static gboolean
+write_frames (WkTraceWriter *writer, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (WkFrame));
   g_autoptr (GArray) frame_lanes = g_array_new (FALSE, FALSE, sizeof (FrameLane));
   Deriving deriving = { .cancellable = cancellable, .frames = frames, .frame_lanes = frame_lanes };
 
-  /* Frames follow loads, since a process's load tells a stall from a pause. */
-  if (!write_clusters (writer, error) || !write_tracks (writer, add_loads, deriving, error) ||
-      !write_tracks (writer, add_frames, deriving, error))
+  if (!write_tracks (writer, add_frames, deriving, error))
     return FALSE;
   wk_trace_writer_replace (writer, WK_TABLE_FRAMES, frames->data, frames->len * sizeof (WkFrame));
-  return write_startups (writer, error);
+  return TRUE;
 }
+
+/* Frames follow loads, since a process's load tells a stall from a pause. */
+static gboolean (*const steps[]) (WkTraceWriter *, GCancellable *, GError **) = {
+  write_loads,
+  write_frames,
+  write_startups,
+};
 
 /* ---- Digests ---- */
 
-typedef struct
+typedef struct Digesting Digesting;
+
+struct Digesting
 {
   WkTraceWriter *writer;
   GCancellable *cancellable;
-  WkTrace *trace; /* owned; only its rows, lanes and tracks are read, which are never replaced */
-  guint32 first_lane;
-} Digesting;
+  Digesting *before; /* which must end first; or NULL */
+  WkTrace *trace;    /* owned; only its rows, lanes and tracks are read, which are never replaced */
+  guint32 n_lanes;
+  WkSideJob job;
+};
 
 static gpointer
 digest_lanes (gpointer data)
 {
   Digesting *digesting = data;
 
-  wk_write_digests (digesting->writer, digesting->trace, digesting->first_lane,
+  if (digesting->before != NULL)
+    wk_side_job_wait (&digesting->before->job);
+  wk_write_digests (digesting->writer, digesting->trace,
+                    digesting->before != NULL ? digesting->before->n_lanes : 0,
                     digesting->cancellable);
-  digesting->first_lane = digesting->trace->n_lanes;
+  digesting->n_lanes = digesting->trace->n_lanes;
   g_clear_pointer (&digesting->trace, wk_trace_unref);
   return NULL;
 }
@@ -175,24 +194,27 @@ lend_digests (WkTraceWriter *writer, gboolean is_lent)
   wk_trace_writer_set_lent (writer, WK_TABLE_DIGEST_RUNS, is_lent);
 }
 
-/* The recorded lanes are digested beside the analyses, and the lanes that those add after them. */
+/* Beside each step, the lanes that came before it are digested. The last step adds none. */
 gboolean
 wk_write_derived (WkTraceWriter *writer, GCancellable *cancellable, GError **error)
 {
-  Digesting digesting = { writer, cancellable, wk_trace_writer_map (writer, error) };
-  WkSideJob job;
-  gboolean done;
+  Digesting digestings[G_N_ELEMENTS (steps)];
+  Digesting *last = NULL;
+  gboolean done = TRUE;
 
-  if (digesting.trace == NULL)
-    return FALSE;
   lend_digests (writer, TRUE);
-  wk_side_job_start (&job, digest_lanes, &digesting);
-  done = write_analyses (writer, cancellable, error);
-  wk_side_job_wait (&job);
-  digesting.trace = done ? wk_trace_writer_map (writer, error) : NULL;
+  for (guint i = 0; done && i < G_N_ELEMENTS (steps); i++)
+    {
+      digestings[i] = (Digesting){ writer, cancellable, last, wk_trace_writer_map (writer, error) };
+      done = digestings[i].trace != NULL;
+      if (!done)
+        break;
+      last = &digestings[i];
+      wk_side_job_start (&last->job, digest_lanes, last);
+      done = steps[i](writer, cancellable, error);
+    }
+  if (last != NULL)
+    wk_side_job_wait (&last->job);
   lend_digests (writer, FALSE);
-  if (digesting.trace == NULL)
-    return FALSE;
-  digest_lanes (&digesting);
-  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+  return done && !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

@@ -375,11 +375,17 @@ check (WkPacketReader *reader, GError **error)
 }
 
 gboolean
-wk_packet_reader_add (WkPacketReader *reader, const WkChunk *chunk, guint64 place, GError **error)
+wk_packet_reader_add (WkPacketReader *reader,
+                      const WkChunk *chunk,
+                      const GArray *surveys,
+                      guint64 place,
+                      GError **error)
 {
   WireBytes rest = chunk->bytes;
   WireField field;
 
+  reader->surveys = surveys;
+  reader->n_surveys_passed = 0;
   for (const guint8 *start = rest.at; reader->error == NULL && wire_next (&rest, &field);
        start = rest.at)
     {
@@ -392,6 +398,7 @@ wk_packet_reader_add (WkPacketReader *reader, const WkChunk *chunk, guint64 plac
         packet.whole_offset = chunk->offset + (field.bytes.at - chunk->bytes.at);
       read_packet (&packet);
     }
+  reader->surveys = NULL;
   return check (reader, error);
 }
 

@@ -53,6 +53,9 @@ struct WkPacketReader
   guint32 kernel_version;      /* as WK_KERNEL_VERSION (), or 0 */
   guint64 ftrace_size;         /* bytes */
   gboolean ftrace_overwritten; /* the ring buffer that it wrote to wrapped */
+
+  const GArray *surveys; /* of the chunk being read, from wk_ftrace_survey (); or NULL */
+  guint n_surveys_passed;
 };
 
 #define WK_KERNEL_VERSION(major, minor) ((major) << 16 | (minor))
@@ -67,8 +70,11 @@ WkPacketReader *wk_packet_reader_new (WkImport *import, GError **error);
 void wk_packet_reader_free (WkPacketReader *reader);
 
 /* @place is that of the chunk's first byte. Fails at the first packet that passes a limit. */
-gboolean
-wk_packet_reader_add (WkPacketReader *reader, const WkChunk *chunk, guint64 place, GError **error);
+gboolean wk_packet_reader_add (WkPacketReader *reader,
+                               const WkChunk *chunk,
+                               const GArray *surveys,
+                               guint64 place,
+                               GError **error);
 
 /* Reads the packets that have waited, and finishes every source. */
 gboolean wk_packet_reader_finish (WkPacketReader *reader, GError **error);

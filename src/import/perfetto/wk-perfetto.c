@@ -14,6 +14,7 @@ typedef struct
 {
   WkChunk chunk;
   double progress;
+  GArray *surveys;
   WkBlockPacker *packers[2]; /* by WkChunk.is_expanded */
 } Slot;
 
@@ -68,12 +69,14 @@ pack_block (Slot *slot, gsize start)
 }
 
 static void
-pack_chunk (gpointer data, guint number, guint worker)
+prepare_chunk (gpointer data, guint number, guint worker)
 {
   Slot *slot = &((Reading *) data)->slots[number];
 
-  if (slot->chunk.kind == WK_CHUNK_PACKETS)
-    pack_block (slot, 0);
+  if (slot->chunk.kind != WK_CHUNK_PACKETS)
+    return;
+  pack_block (slot, 0);
+  wk_ftrace_survey (slot->chunk.bytes, &slot->surveys);
 }
 
 /* A chunk's last block is never full, even if it must be empty, so that its first can be found. */
@@ -108,8 +111,8 @@ apply_chunk (gpointer data, guint number)
 
   if (slot->chunk.kind == WK_CHUNK_PACKETS)
     {
-      if (!wk_packet_reader_add (reading->packets, &slot->chunk, wk_place (reading->n_blocks, 0),
-                                 &reading->error))
+      if (!wk_packet_reader_add (reading->packets, &slot->chunk, slot->surveys,
+                                 wk_place (reading->n_blocks, 0), &reading->error))
         return FALSE;
       store_chunk (reading, slot);
       reading->applied_size += wire_size (slot->chunk.bytes);
@@ -126,7 +129,7 @@ apply_chunk (gpointer data, guint number)
 static gboolean
 read_packets (Reading *reading, GError **error)
 {
-  static const WkPipelineStages stages = { read_chunk, pack_chunk, apply_chunk };
+  static const WkPipelineStages stages = { read_chunk, prepare_chunk, apply_chunk };
   const guint n_workers = wk_pipeline_workers ();
   const guint n_slots = wk_pipeline_slots (n_workers);
   g_autofree Slot *slots = g_new0 (Slot, n_slots);
@@ -141,6 +144,7 @@ read_packets (Reading *reading, GError **error)
   for (guint i = 0; i < n_slots; i++)
     {
       wk_chunk_clear (&slots[i].chunk);
+      g_clear_pointer (&slots[i].surveys, g_array_unref);
       wk_block_packer_free (slots[i].packers[FALSE]);
       wk_block_packer_free (slots[i].packers[TRUE]);
     }

@@ -11,6 +11,9 @@
 /* A larger bundle is noted in pieces, which bounds the memory that decoding takes. */
 #define LARGEST_PIECE (128 * 1024)
 
+/* A survey of a smaller one would take more memory than the bundle. */
+#define LEAST_SURVEYED 512
+
 enum
 {
   CLOCK_BOOT,
@@ -37,7 +40,15 @@ typedef struct
   WireBytes bytes;
   guint64 least;
   guint64 most;
+  gboolean has_news; /* descriptors or errors */
 } Piece;
+
+/* A bundle's first piece, which mostly is all of it, and the bundle's own fields in that. */
+typedef struct
+{
+  Piece piece;
+  WireField fields[WK_N_BUNDLE_FIELDS];
+} Survey;
 
 static gpointer
 new_ftrace (void)
@@ -101,7 +112,7 @@ time_of (WireBytes event)
 
 /* Takes a piece off @rest, and sets those of the bundle's own @fields that are in it. */
 static Piece
-take_piece (const WkPacket *packet, WireBytes *rest, WireField *fields)
+take_piece (WireBytes *rest, WireField *fields)
 {
   Piece piece = { *rest, G_MAXUINT64, 0 };
   WireField field;
@@ -111,21 +122,74 @@ take_piece (const WkPacket *packet, WireBytes *rest, WireField *fields)
       {
         const guint64 time = time_of (field.bytes);
 
-        /* Another core has read the bytes in, and each event's place waits for the one before. */
+        /* Each event's place waits for the one before. */
         __builtin_prefetch (rest->at + MIN (wire_size (*rest), BYTES_AHEAD));
         piece.least = MIN (piece.least, time);
         piece.most = MAX (piece.most, time);
       }
     else if (field.number == WK_BUNDLE_COMPACT)
       wk_compact_widen (field.bytes, &piece.least, &piece.most);
-    else if (field.number == WK_BUNDLE_DESCRIPTOR)
-      describe_event (packet, field.bytes);
-    else if (field.number == WK_BUNDLE_ERROR)
-      wk_packet_count (packet, WK_FAULT_BAD_EVENT, 1, NULL);
+    else if (field.number == WK_BUNDLE_DESCRIPTOR || field.number == WK_BUNDLE_ERROR)
+      piece.has_news = TRUE;
     else if (field.number < WK_N_BUNDLE_FIELDS)
       fields[field.number] = field;
   piece.bytes.end = rest->at;
   return piece;
+}
+
+static void
+survey_bundle (WireBytes bundle, Survey *survey)
+{
+  *survey = (Survey){ 0 };
+  survey->piece = take_piece (&bundle, survey->fields);
+}
+
+void
+wk_ftrace_survey (WireBytes packets, GArray **surveys)
+{
+  WireField packet;
+  WireField bundle;
+  Survey survey;
+
+  if (*surveys == NULL)
+    *surveys = g_array_new (FALSE, FALSE, sizeof (Survey));
+  g_array_set_size (*surveys, 0);
+  while (wire_next (&packets, &packet))
+    if (wire_next_numbered (&packet.bytes, WK_PACKET_FTRACE, &bundle) &&
+        wire_size (bundle.bytes) >= LEAST_SURVEYED)
+      {
+        survey_bundle (bundle.bytes, &survey);
+        g_array_append_val (*surveys, survey);
+      }
+}
+
+static void
+find_survey (const WkPacket *packet, Survey *survey)
+{
+  WkPacketReader *reader = packet->reader;
+
+  for (; reader->surveys != NULL && reader->n_surveys_passed < reader->surveys->len;
+       reader->n_surveys_passed++)
+    {
+      *survey = g_array_index (reader->surveys, Survey, reader->n_surveys_passed);
+      if (survey->piece.bytes.at == packet->payload.at)
+        return;
+      if (survey->piece.bytes.at > packet->payload.at)
+        break;
+    }
+  survey_bundle (packet->payload, survey);
+}
+
+static void
+read_news (const WkPacket *packet, WireBytes piece)
+{
+  WireField field;
+
+  while (wire_next (&piece, &field))
+    if (field.number == WK_BUNDLE_DESCRIPTOR)
+      describe_event (packet, field.bytes);
+    else if (field.number == WK_BUNDLE_ERROR)
+      wk_packet_count (packet, WK_FAULT_BAD_EVENT, 1, NULL);
 }
 
 static WkClockKey
@@ -171,6 +235,8 @@ note_piece (const WkPacket *packet, const Piece *piece, WkBundle bundle)
   WkFtraceCpu *cpu = &ftrace->cpus[bundle.cpu];
   const gsize start = piece->bytes.at - packet->whole.at;
 
+  if (piece->has_news)
+    read_news (packet, piece->bytes);
   bundle.first = (gint64) MIN (piece->least, WK_TIME_MAX);
   bundle.place = packet->place + start;
   bundle.size = wire_size (piece->bytes);
@@ -193,15 +259,17 @@ read_bundle (WkPacket *packet)
 {
   WkFtrace *ftrace = packet->state;
   const WkImport *import = packet->reader->import;
-  WireField fields[WK_N_BUNDLE_FIELDS] = { 0 };
-  WireBytes rest = packet->payload;
-  Piece piece = take_piece (packet, &rest, fields);
+  Survey survey;
+  WireField *fields = survey.fields;
+  WireBytes rest;
   WkBundle bundle = {
     .packet_offset = packet->offset,
     .generation = packet->generation,
     .is_spooled = packet->whole_offset == 0 || wk_trace_writer_source_fd (import->writer) < 0,
   };
 
+  find_survey (packet, &survey);
+  rest = (WireBytes){ survey.piece.bytes.end, packet->payload.end };
   if (!wire_is_empty (rest) && !wire_read (packet->payload, fields, WK_N_BUNDLE_FIELDS))
     return FALSE;
   if (fields[WK_BUNDLE_CPU].value >= WK_MOST_CPUS)
@@ -211,7 +279,7 @@ read_bundle (WkPacket *packet)
   bundle.cpu = fields[WK_BUNDLE_CPU].value;
   bundle.clock = read_clock (packet, fields);
   note_losses (packet, fields, &ftrace->cpus[bundle.cpu]);
-  for (; !wire_is_empty (piece.bytes); piece = take_piece (packet, &rest, fields))
+  for (Piece piece = survey.piece; !wire_is_empty (piece.bytes); piece = take_piece (&rest, fields))
     note_piece (packet, &piece, bundle);
   packet->reader->ftrace_size += wire_size (packet->payload);
   return TRUE;

@@ -103,7 +103,7 @@ wk_event_rule_for (WkSpan name)
   const WkEventRule *rule = prefix_rules;
 
   for (guint i = 0; i < G_N_ELEMENTS (rules); i++)
-    if (wk_span_equals (name, rules[i].name))
+    if (wk_span_first (name) == *rules[i].name && wk_span_equals (name, rules[i].name))
       return &rules[i];
   while (!wk_span_starts (name, rule->name))
     rule++;
