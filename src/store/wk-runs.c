@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* A walk skips about too much for the processor to see where it is going. */
+#define BYTES_AHEAD 768
+
 /* Returns the node of @level that starts at @first, if it is in the lane and narrow enough. */
 static inline const WkNode *
 fitting_node (const WkRunWalk *walk, guint level, WkRow first)
@@ -11,6 +14,7 @@ fitting_node (const WkRunWalk *walk, guint level, WkRow first)
   if (walk->lane_end - first < 1U << wk_pyramid_bits (level))
     return NULL;
   node = &walk->trace->pyramid[level][first >> wk_pyramid_bits (level)];
+  __builtin_prefetch ((const guint8 *) node + BYTES_AHEAD / 2);
   return node->end - node->start <= walk->width ? node : NULL;
 }
 
@@ -119,9 +123,16 @@ walk_kind (WkRunWalk *walk, WkRowKind kind, WkRun *runs, guint capacity)
 
   for (; count < capacity && row < copy.stop; row += runs[count++].count)
     if (!take_node (&copy, row, &runs[count]))
-      runs[count] = (WkRun){ wk_node_of_row (kind, row, wk_row_start (trace, row),
-                                             wk_row_end (trace, row), &trace->data[row]),
-                             row, 1 };
+      {
+        const WkRange range = wk_row_range (trace, row);
+        const guint8 *times = wk_row_address (trace, row);
+
+        __builtin_prefetch (times + BYTES_AHEAD / 2);
+        __builtin_prefetch ((const guint8 *) &trace->data[row] + BYTES_AHEAD);
+        runs[count] =
+            (WkRun){ wk_node_of_row (kind, row, range.start, range.end, &trace->data[row]), row,
+                     1 };
+      }
   walk->next = row;
   return count;
 }
