@@ -1,17 +1,14 @@
 #include "wk-open-job.h"
 
 #include <malloc.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include "wk-cache.h"
 #include "wk-error.h"
 #include "wk-load.h"
+#include "wk-priority.h"
 
 #define PROGRESS_INTERVAL_MS 100
 #define PROGRESS_SCALE 10000
-#define BACKGROUND_PRIORITY 6
-#define LOWEST_PRIORITY 19
 
 /* Reference-counted. The thread fills a field in and only then posts the call that reads it. */
 struct WkOpenJob
@@ -113,13 +110,6 @@ on_progress (double fraction, gpointer data)
   g_atomic_int_set (&job->progress, (int) (fraction * PROGRESS_SCALE));
 }
 
-/* On Linux it is one thread's, for the disk too, and the threads that it starts inherit it. */
-static void
-lower_priority (int priority)
-{
-  setpriority (PRIO_PROCESS, gettid (), priority);
-}
-
 static void
 on_preview (WkTrace *preview, gpointer data)
 {
@@ -128,7 +118,7 @@ on_preview (WkTrace *preview, gpointer data)
   job->preview = wk_trace_ref (preview);
   post (job, report_preview);
   /* From here on the user has something to work with, which the load must not make stutter. */
-  lower_priority (BACKGROUND_PRIORITY);
+  wk_lower_priority (WK_PRIORITY_WORKER);
 }
 
 static void
@@ -136,7 +126,7 @@ verify (WkOpenJob *job)
 {
   g_autoptr (GError) error = NULL;
 
-  lower_priority (LOWEST_PRIORITY);
+  wk_lower_priority (WK_PRIORITY_IDLE);
   if (!wk_trace_verify (job->trace, job->cancellable, &error) &&
       g_error_matches (error, WK_ERROR, WK_ERROR_DAMAGED))
     post (job, report_damage);

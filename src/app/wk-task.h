@@ -10,8 +10,11 @@
 
 #include <gio/gio.h>
 
-/* Takes @task, and @data, which is for @work. */
+/* Takes @task, and @data, which is for @work. The thread gives way to the window's. */
 void wk_task_run (GTask *task, GTaskThreadFunc work, gpointer data, GDestroyNotify free_data);
+
+/* The same, on a new thread that does not: for work that starts programs, which inherit that. */
+void wk_task_run_apart (GTask *task, GTaskThreadFunc work, gpointer data, GDestroyNotify free_data);
 
 /* Returns @result from @task or, if that is NULL, @error. Takes both. */
 void wk_task_return (GTask *task, gpointer result, GDestroyNotify free_result, GError *error);

@@ -2,6 +2,8 @@
 
 #include <gio/gio.h>
 
+#include "wk-priority.h"
+
 typedef struct
 {
   gpointer data;
@@ -13,6 +15,7 @@ release_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *ca
 {
   const Release *release = data;
 
+  wk_lower_priority (WK_PRIORITY_WORKER);
   release->destroy (release->data);
   g_task_return_boolean (task, TRUE);
 }

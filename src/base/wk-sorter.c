@@ -1,3 +1,7 @@
+/* The merge goes in rounds. Each takes a few items from every run that starts before a horizon, and
+ * sorts those by radix. That reads each run in bursts, and is several times as fast as a heap of
+ * hundreds of runs that is consulted for each item. */
+
 #include "wk-sorter.h"
 
 #include "wk-file-writer.h"
@@ -5,7 +9,9 @@
 #include "wk-radix.h"
 
 #define SEGMENT_SIZE ((gsize) 32 * 1024 * 1024)
-#define BYTES_AHEAD 192
+#define ROUND_ITEMS 64 /* from one run */
+#define MOST_ROUND_RUNS 4096
+#define ITEMS_AHEAD 8
 
 /* A file of whole runs. */
 typedef struct
@@ -36,7 +42,11 @@ struct WkSorter
   /* While merging. */
   GArray *runs;
   WkMergeHeap heap;
-  Segment *spent; /* the last item that was given is its last; or NULL */
+  WkRadixKey *taken; /* the round's runs; the key is the run's number */
+  guint n_taken;
+  WkRadixKey *due; /* an item is a run's number, and how far before that run's end it is */
+  gsize n_due;
+  gsize n_given;
 };
 
 static gint64
@@ -74,6 +84,8 @@ wk_sorter_free (WkSorter *sorter)
   g_free (sorter->items);
   g_free (sorter->keys);
   g_free (sorter->heap.heads);
+  g_free (sorter->taken);
+  g_free (sorter->due);
   g_free (sorter);
 }
 
@@ -178,6 +190,7 @@ list_runs (WkSorter *sorter)
 gboolean
 wk_sorter_finish (WkSorter *sorter, guint64 *count, GError **error)
 {
+  gsize n_at_once;
   guint64 size;
 
   if (sorter->count > 0)
@@ -193,38 +206,113 @@ wk_sorter_finish (WkSorter *sorter, guint64 *count, GError **error)
   sorter->heap.heads = g_new0 (WkMergeHead, sorter->runs->len);
   for (guint i = 0; i < sorter->runs->len; i++)
     wk_merge_heap_add (&sorter->heap, key_at (g_array_index (sorter->runs, Run, i).next, 0), i);
+  n_at_once = MIN (sorter->runs->len, MOST_ROUND_RUNS);
+  sorter->taken = g_new (WkRadixKey, 2 * n_at_once);
+  sorter->due = g_new (WkRadixKey, 2 * n_at_once * ROUND_ITEMS);
   if (count != NULL)
     *count = size / sorter->item_size;
   return TRUE;
 }
 
+static Run *
+run_at (const WkSorter *sorter, gsize number)
+{
+  return &g_array_index (sorter->runs, Run, number);
+}
+
+/* The last round's runs go back on the heap, or if they are used up, may free their segment. */
+static void
+put_runs_back (WkSorter *sorter)
+{
+  for (guint i = 0; i < sorter->n_taken; i++)
+    {
+      const Run *run = run_at (sorter, sorter->taken[i].key);
+      Segment *segment = &g_array_index (sorter->segments, Segment, run->segment);
+
+      if (run->next < run->end)
+        wk_merge_heap_add (&sorter->heap, key_at (run->next, 0), sorter->taken[i].key);
+      else if (--segment->n_runs == 0)
+        wk_mapping_clear (&segment->mapping);
+    }
+  sorter->n_taken = 0;
+}
+
+static const guint8 *
+round_end (const WkSorter *sorter, const Run *run)
+{
+  return run->next + MIN (ROUND_ITEMS * sorter->item_size, (gsize) (run->end - run->next));
+}
+
+/* Returns the horizon: no item that the round leaves behind precedes it. */
+static WkMergeHead
+take_runs (WkSorter *sorter)
+{
+  WkMergeHeap *heap = &sorter->heap;
+  WkMergeHead horizon = { G_MAXINT64, G_MAXUINT32 };
+
+  for (; heap->count > 0 && wk_merge_head_precedes (heap->heads[0], horizon);
+       wk_merge_heap_drop (heap))
+    {
+      const guint32 number = heap->heads[0].stream;
+      const Run *run = run_at (sorter, number);
+      const guint8 *end = round_end (sorter, run);
+
+      if (sorter->n_taken == MOST_ROUND_RUNS)
+        return heap->heads[0];
+      sorter->taken[sorter->n_taken++] = (WkRadixKey){ number };
+      if (end < run->end &&
+          wk_merge_head_precedes ((WkMergeHead){ key_at (end, 0), number }, horizon))
+        horizon = (WkMergeHead){ key_at (end, 0), number };
+    }
+  return horizon;
+}
+
+static void
+start_round (WkSorter *sorter)
+{
+  WkRadixKey *due = sorter->due;
+  WkMergeHead horizon;
+
+  put_runs_back (sorter);
+  horizon = take_runs (sorter);
+  wk_radix_sort (sorter->taken, sorter->n_taken);
+  for (guint i = 0; i < sorter->n_taken; i++)
+    {
+      const guint32 number = sorter->taken[i].key;
+      Run *run = run_at (sorter, number);
+      const guint8 *end = round_end (sorter, run);
+
+      for (; run->next < end &&
+             !wk_merge_head_precedes (horizon, (WkMergeHead){ key_at (run->next, 0), number });
+           run->next += sorter->item_size)
+        {
+          /* For the next round. */
+          __builtin_prefetch (round_end (sorter, run));
+          *due++ = (WkRadixKey){ key_at (run->next, 0),
+                                 (guint64) number << 32 | (guint32) (run->end - run->next) };
+        }
+    }
+  sorter->n_due = due - sorter->due;
+  sorter->n_given = 0;
+  wk_radix_sort (sorter->due, sorter->n_due);
+}
+
+static inline const guint8 *
+due_item (const WkSorter *sorter, gsize place)
+{
+  const guint64 item = sorter->due[place].item;
+
+  return run_at (sorter, item >> 32)->end - (guint32) item;
+}
+
 const void *
 wk_sorter_next (WkSorter *sorter)
 {
-  const guint8 *item;
-  Segment *segment;
-  Run *run;
-
-  if (G_UNLIKELY (sorter->spent != NULL))
-    {
-      wk_mapping_clear (&sorter->spent->mapping);
-      sorter->spent = NULL;
-    }
-  if (sorter->heap.count == 0)
+  if (G_UNLIKELY (sorter->n_given == sorter->n_due))
+    start_round (sorter);
+  if (sorter->n_due == 0)
     return NULL;
-  run = &g_array_index (sorter->runs, Run, sorter->heap.heads[0].stream);
-  item = run->next;
-  run->next += sorter->item_size;
-  if (G_LIKELY (run->next < run->end))
-    {
-      /* The processor follows only a few runs by itself. */
-      __builtin_prefetch (item + MIN (BYTES_AHEAD, run->end - item));
-      wk_merge_heap_advance (&sorter->heap, key_at (run->next, 0));
-      return item;
-    }
-  wk_merge_heap_drop (&sorter->heap);
-  segment = &g_array_index (sorter->segments, Segment, run->segment);
-  if (--segment->n_runs == 0)
-    sorter->spent = segment;
-  return item;
+  if (sorter->n_given + ITEMS_AHEAD < sorter->n_due)
+    __builtin_prefetch (due_item (sorter, sorter->n_given + ITEMS_AHEAD));
+  return due_item (sorter, sorter->n_given++);
 }

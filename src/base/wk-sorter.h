@@ -8,7 +8,7 @@
 
 typedef struct WkSorter WkSorter;
 
-/* @item_size is a multiple of 8. A run holds @run_items. @folder is as for
+/* @item_size is a multiple of 8. A run holds @run_items, in under 4 GB. @folder is as for
  * wk_file_open_unlinked (). */
 WkSorter *wk_sorter_new (gsize item_size, guint run_items, const char *folder, GError **error);
 void wk_sorter_free (WkSorter *sorter);

@@ -1,6 +1,7 @@
 /* The matches of a search in their order: one at a time, or all as a list. */
 
 #include "wk-merge-heap.h"
+#include "wk-scratch.h"
 #include "wk-search-private.h"
 
 #define LANES_AHEAD 8
@@ -8,7 +9,7 @@
 struct WkMatchList
 {
   WkSearch *search;
-  WkRow *rows;
+  WkScratch rows; /* of WkRow */
 };
 
 /* ---- Stepping ---- */
@@ -160,7 +161,8 @@ wk_match_list_new (WkSearch *search, GCancellable *cancellable, GError **error)
   WkMergeHeap heap = { heads };
 
   list->search = wk_search_ref (search);
-  list->rows = g_new (WkRow, search->n_rows);
+  if (!wk_scratch_reserve (&list->rows, search->n_rows * sizeof (WkRow), error))
+    return NULL;
   for (guint i = 0; i < search->lanes->len; i++)
     {
       const WkLane *lane = search->lanes->pdata[i];
@@ -175,7 +177,7 @@ wk_match_list_new (WkSearch *search, GCancellable *cancellable, GError **error)
 
       if (count % WK_CHECK_PERIOD == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
         return NULL;
-      list->rows[count] = rest->first;
+      ((WkRow *) list->rows.data)[count] = rest->first;
       rest->first = wk_bits_next (search->rows, rest->first + 1, rest->end);
       if (rest->first < rest->end)
         wk_merge_heap_advance (&heap, wk_row_start (search->trace, rest->first));
@@ -197,7 +199,7 @@ clear_list (gpointer data)
   WkMatchList *list = data;
 
   wk_search_unref (list->search);
-  g_free (list->rows);
+  wk_scratch_clear (&list->rows);
 }
 
 void
@@ -220,5 +222,6 @@ wk_match_list_get (const WkMatchList *list, guint64 index)
   g_assert (index < wk_search_count (list->search));
   if (index < owners->len)
     return g_array_index (owners, WkSelection, index);
-  return (WkSelection){ .kind = WK_SELECTION_ROW, .id = list->rows[index - owners->len] };
+  return (WkSelection){ .kind = WK_SELECTION_ROW,
+                        .id = ((const WkRow *) list->rows.data)[index - owners->len] };
 }

@@ -107,7 +107,7 @@ guint64 wk_search_ordinal (const WkSearch *search, const WkSelection *selection)
 /* All matches by their place, at four bytes each. Immutable and reference-counted. */
 typedef struct WkMatchList WkMatchList;
 
-/* It belongs on a worker, and fails only when cancelled. Keeps a reference to @search. */
+/* It belongs on a worker, and fails when cancelled or out of disk. Keeps a reference to @search. */
 WkMatchList *wk_match_list_new (WkSearch *search, GCancellable *cancellable, GError **error);
 WkMatchList *wk_match_list_ref (WkMatchList *list);
 void wk_match_list_unref (WkMatchList *list);

@@ -147,9 +147,12 @@ static void
 on_listed (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   WkResultsPane *self = user_data;
-  WkMatchList *list = g_task_propagate_pointer (G_TASK (result), NULL);
+  g_autoptr (GError) error = NULL;
+  WkMatchList *list = g_task_propagate_pointer (G_TASK (result), &error);
   guint count;
 
+  if (list == NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    gtk_label_set_text (self->placeholder, error->message);
   if (list == NULL)
     return;
   count = (guint) wk_search_count (self->search);

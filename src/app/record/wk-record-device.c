@@ -143,8 +143,8 @@ wk_record_device_survey (WkRecordDialog *self, gboolean afresh)
   question = g_new0 (Question, 1);
   question->wanted = g_settings_get_string (wk_settings_get (), "record-serial");
   question->known = self->survey.probe != NULL ? g_strdup (self->survey.device->serial) : NULL;
-  wk_task_run (g_task_new (self, wk_cancellable_renew (&self->surveying), on_answer, NULL), ask_adb,
-               question, free_question);
+  wk_task_run_apart (g_task_new (self, wk_cancellable_renew (&self->surveying), on_answer, NULL),
+                     ask_adb, question, free_question);
 }
 
 static gboolean

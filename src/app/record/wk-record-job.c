@@ -1,6 +1,7 @@
 #include "wk-record-job.h"
 
 #include "wk-local-recording.h"
+#include "wk-task.h"
 
 void
 wk_record_choices_clear (WkRecordChoices *choices)
@@ -111,7 +112,6 @@ wk_record_job_start (WkRecordChoices *choices, gpointer source_object, GAsyncRea
   *choices = (WkRecordChoices){ 0 };
   g_mutex_init (&job->lock);
   g_application_hold (g_application_get_default ());
-  g_task_set_task_data (task, job, free_job);
-  g_task_run_in_thread (task, record);
+  wk_task_run_apart (g_object_ref (task), record, job, free_job);
   return task;
 }

@@ -4,6 +4,7 @@
 #include <glib/gstdio.h>
 
 #include "wk-save.h"
+#include "wk-task.h"
 #include "wk-windows.h"
 
 #define TICK_MS 100
@@ -177,7 +178,7 @@ wk_saving_start (gpointer host,
                  GDestroyNotify destroy)
 {
   WkSaving *saving = g_new (WkSaving, 1);
-  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_saved, saving);
+  GTask *task = g_task_new (NULL, NULL, on_saved, saving);
 
   *saving = (WkSaving){
     .application = g_object_ref (g_application_get_default ()),
@@ -197,8 +198,7 @@ wk_saving_start (gpointer host,
                            G_CONNECT_SWAPPED);
   /* So that the last window's closing leaves no half-written file. */
   g_application_hold (saving->application);
-  g_task_set_task_data (task, saving, NULL);
-  g_task_run_in_thread (task, save_in_thread);
+  wk_task_run (task, save_in_thread, saving, NULL);
 }
 
 char *

@@ -1,5 +1,7 @@
 #include "wk-table-listing.h"
 
+#include "wk-task.h"
+
 /* The table's data under this key is the cancellable of the listing under way. */
 #define KEY "listing"
 
@@ -59,7 +61,7 @@ wk_table_start_listing (WkTable *table,
                         WkListedFunc listed)
 {
   GCancellable *cancellable = g_cancellable_new ();
-  g_autoptr (GTask) task = g_task_new (NULL, cancellable, on_listed, table);
+  GTask *task = g_task_new (NULL, cancellable, on_listed, table);
   Job *job = g_new (Job, 1);
 
   *job =
@@ -68,8 +70,7 @@ wk_table_start_listing (WkTable *table,
              listed };
   job->listing.column = wk_table_get_sort (table, &job->listing.descending);
   g_object_set_data_full (G_OBJECT (table), KEY, cancellable, give_up);
-  g_task_set_task_data (task, job, free_job);
-  g_task_run_in_thread (task, list_in_thread);
+  wk_task_run (task, list_in_thread, job, free_job);
 }
 
 void

@@ -66,6 +66,10 @@ items_come_out_by_key_and_ties_in_their_order_of_arrival (void **state)
         check_against_qsort (counts[i], 30000, key_bits[j]);
       }
   check_against_qsort (500, 1, 4);
+  /* More runs than one round takes. */
+  check_against_qsort (15000, 3, 2);
+  check_against_qsort (15000, 3, 40);
+  check_against_qsort (100000, 1000, 3);
 }
 
 static guint
