@@ -9,6 +9,9 @@
 #define HATCH_PERIOD 8
 #define HATCH_WIDTH 2
 
+/* From this width on, rows are copied, since memcpy () has the processor's widest stores. */
+#define LEAST_COPIED 48
+
 /* Bars that are drawn together. */
 #define BLOCK_QUADS 2
 #define BLOCK (BLOCK_QUADS * WK_QUAD)
@@ -129,6 +132,13 @@ wk_canvas_fill (WkCanvas *canvas, WkRect rect, WkColor color)
     return;
   if (canvas->cr != NULL)
     fill_shape (canvas, rect, color, 1);
+  else if (rect.right - rect.left >= LEAST_COPIED)
+    {
+      fill_pixels (canvas, (WkRect){ rect.left, rect.top, rect.right, rect.top + 1 }, color);
+      for (int y = rect.top + 1; y < rect.bottom; y++)
+        memcpy (pixel_at (canvas, rect.left, y), pixel_at (canvas, rect.left, rect.top),
+                (rect.right - rect.left) * sizeof (WkColor));
+    }
   else
     fill_pixels (canvas, rect, color);
 }
