@@ -202,6 +202,17 @@ any_event_keeps_its_name_and_fields (void **state)
 }
 
 static void
+a_description_outlives_a_bundle_that_is_refused (void **state)
+{
+  g_autoptr (WkTrace) trace = wk_proto_load (
+      "packet { sequence: 2 ftrace { cpu: 5000"
+      "  description { number: 65536 descriptor { name: 'fan_speed' } } } }" BUNDLE (
+          "event { at: 1 described { n1: 900 } }"));
+
+  assert_rows (trace, "SELECT name FROM ftrace_event", "fan_speed;");
+}
+
+static void
 kprobes_are_slices_and_a_display_drivers_pid_is_no_process (void **state)
 {
   g_autoptr (WkTrace) trace = wk_proto_load (BUNDLE (
@@ -261,6 +272,7 @@ main (void)
     cmocka_unit_test (a_symbol_is_the_one_that_its_sequence_had_then),
     cmocka_unit_test (a_repeated_event_keeps_its_own_time_thread_and_cpu),
     cmocka_unit_test (any_event_keeps_its_name_and_fields),
+    cmocka_unit_test (a_description_outlives_a_bundle_that_is_refused),
     cmocka_unit_test (kprobes_are_slices_and_a_display_drivers_pid_is_no_process),
     cmocka_unit_test (the_process_tree_outranks_a_comm_but_not_a_rename),
     cmocka_unit_test (bad_events_are_counted_and_the_rest_are_kept),

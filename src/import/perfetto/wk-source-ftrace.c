@@ -180,16 +180,18 @@ find_survey (const WkPacket *packet, Survey *survey)
   survey_bundle (packet->payload, survey);
 }
 
-static void
-read_news (const WkPacket *packet, WireBytes piece)
+/* Returns @piece. What it describes holds even if the rest of its bundle is damaged. */
+static Piece
+read_news (const WkPacket *packet, Piece piece)
 {
   WireField field;
 
-  while (wire_next (&piece, &field))
+  for (WireBytes rest = piece.bytes; piece.has_news && wire_next (&rest, &field);)
     if (field.number == WK_BUNDLE_DESCRIPTOR)
       describe_event (packet, field.bytes);
     else if (field.number == WK_BUNDLE_ERROR)
       wk_packet_count (packet, WK_FAULT_BAD_EVENT, 1, NULL);
+  return piece;
 }
 
 static WkClockKey
@@ -235,8 +237,6 @@ note_piece (const WkPacket *packet, const Piece *piece, WkBundle bundle)
   WkFtraceCpu *cpu = &ftrace->cpus[bundle.cpu];
   const gsize start = piece->bytes.at - packet->whole.at;
 
-  if (piece->has_news)
-    read_news (packet, piece->bytes);
   bundle.first = (gint64) MIN (piece->least, WK_TIME_MAX);
   bundle.place = packet->place + start;
   bundle.size = wire_size (piece->bytes);
@@ -269,6 +269,7 @@ read_bundle (WkPacket *packet)
   };
 
   find_survey (packet, &survey);
+  read_news (packet, survey.piece);
   rest = (WireBytes){ survey.piece.bytes.end, packet->payload.end };
   if (!wire_is_empty (rest) && !wire_read (packet->payload, fields, WK_N_BUNDLE_FIELDS))
     return FALSE;
@@ -279,7 +280,8 @@ read_bundle (WkPacket *packet)
   bundle.cpu = fields[WK_BUNDLE_CPU].value;
   bundle.clock = read_clock (packet, fields);
   note_losses (packet, fields, &ftrace->cpus[bundle.cpu]);
-  for (Piece piece = survey.piece; !wire_is_empty (piece.bytes); piece = take_piece (&rest, fields))
+  for (Piece piece = survey.piece; !wire_is_empty (piece.bytes);
+       piece = read_news (packet, take_piece (&rest, fields)))
     note_piece (packet, &piece, bundle);
   packet->reader->ftrace_size += wire_size (packet->payload);
   return TRUE;
