@@ -96,7 +96,8 @@ read_and_work (Pipeline *pipeline, guint worker)
     return;
 
   pthread_mutex_unlock (&pipeline->lock);
-  pipeline->stages->work (pipeline->data, slot, worker);
+  if (pipeline->stages->work != NULL)
+    pipeline->stages->work (pipeline->data, slot, worker);
   pthread_mutex_lock (&pipeline->lock);
   pipeline->worked[slot] = TRUE;
   pthread_cond_broadcast (&pipeline->changed);

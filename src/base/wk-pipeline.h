@@ -17,7 +17,7 @@ typedef struct
 {
   /* Returns FALSE at the end, with nothing in @slot. */
   gboolean (*read) (gpointer data, guint slot);
-  void (*work) (gpointer data, guint slot, guint worker);
+  void (*work) (gpointer data, guint slot, guint worker); /* may be NULL */
   /* Returns FALSE to stop: later chunks are dropped. */
   gboolean (*apply) (gpointer data, guint slot);
   void (*join) (gpointer data, guint slot);

@@ -5,6 +5,7 @@ ingest_sources = files(
   'wk-census.c',
   'wk-counters.c',
   'wk-declarations.c',
+  'wk-draining.c',
   'wk-function-graph.c',
   'wk-lanes.c',
   'wk-method-calls.c',

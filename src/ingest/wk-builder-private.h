@@ -216,6 +216,13 @@ wk_named_track_key (WkTrackType type, guint32 owner, WkStringId name)
   return (guint64) type << 58 | (guint64) owner << 32 | name;
 }
 
+/* wk-draining.c: builds all records that the sorter still holds, and frees it. */
+gboolean wk_builder_drain (WkBuilder *builder,
+                           WkProgressFunc progress,
+                           gpointer user_data,
+                           GCancellable *cancellable,
+                           GError **error);
+
 /* wk-declarations.c */
 void wk_declarations_init (WkBuilder *builder);
 void wk_declarations_clear (WkBuilder *builder);

@@ -4,7 +4,6 @@
 #include "wk-error.h"
 
 #define SORT_RUN_RECORDS (32 * 1024)
-#define RECORDS_BETWEEN_CHECKS 65536
 #define RECORDS_AHEAD 12
 #define RECORDS_PER_RECALL 16
 #define LONGEST_EXAMPLE 240
@@ -345,29 +344,6 @@ wk_builder_count_at (
   wk_builder_count (builder, fault, count, 0, cause, cause != NULL ? strlen (cause) : 0);
 }
 
-static gboolean
-build_sorted (WkBuilder *builder,
-              WkProgressFunc progress,
-              gpointer user_data,
-              GCancellable *cancellable,
-              GError **error)
-{
-  if (!builder->is_merging && !wk_builder_begin_merge (builder, error))
-    return FALSE;
-  for (guint64 done = 0; builder->next_sorted != NULL; done++)
-    {
-      build_next_sorted (builder);
-      if (done % RECORDS_BETWEEN_CHECKS != 0)
-        continue;
-      if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
-          !wk_builder_check (builder, error))
-        return FALSE;
-      progress ((double) done / (double) builder->n_sorted, user_data);
-    }
-  g_clear_pointer (&builder->sorter, wk_sorter_free);
-  return TRUE;
-}
-
 static void
 finish_stacks (WkBuilder *builder)
 {
@@ -485,7 +461,8 @@ wk_builder_finish (WkBuilder *builder,
                    GCancellable *cancellable,
                    GError **error)
 {
-  if (builder->sorter != NULL && !build_sorted (builder, progress, user_data, cancellable, error))
+  if (builder->sorter != NULL &&
+      !wk_builder_drain (builder, progress, user_data, cancellable, error))
     return FALSE;
   if (builder->n_events == 0)
     return refuse_empty (builder, error);

@@ -1,0 +1,84 @@
+/* One core takes records out of the sorter, while another builds them. */
+
+#include "wk-builder-private.h"
+#include "wk-pipeline.h"
+
+#define BATCH_RECORDS 2048
+#define MOST_WORKERS 2
+
+typedef struct
+{
+  WkRecord records[BATCH_RECORDS];
+  gsize count;
+} Batch;
+
+typedef struct
+{
+  Batch *batches;
+
+  /* The read stage's. */
+  WkSorter *sorter;
+  const WkRecord *next;
+
+  /* The apply stage's. */
+  WkBuilder *builder;
+  WkProgressFunc progress;
+  gpointer user_data;
+  GCancellable *cancellable;
+  guint64 n_built;
+  GError *error;
+} Draining;
+
+static gboolean
+take_batch (gpointer data, guint slot)
+{
+  Draining *draining = data;
+  Batch *batch = &draining->batches[slot];
+  const WkRecord *next = draining->next;
+  gsize count = 0;
+
+  for (; next != NULL && count < BATCH_RECORDS; next = wk_sorter_next (draining->sorter))
+    batch->records[count++] = *next;
+  draining->next = next;
+  batch->count = count;
+  return count > 0;
+}
+
+static gboolean
+build_batch (gpointer data, guint slot)
+{
+  Draining *draining = data;
+  WkBuilder *builder = draining->builder;
+  const Batch *batch = &draining->batches[slot];
+
+  wk_builder_merge (builder, batch->records, batch->count);
+  draining->n_built += batch->count;
+  draining->progress ((double) draining->n_built / (double) builder->n_sorted, draining->user_data);
+  return !g_cancellable_set_error_if_cancelled (draining->cancellable, &draining->error) &&
+         wk_builder_check (builder, &draining->error);
+}
+
+gboolean
+wk_builder_drain (WkBuilder *builder,
+                  WkProgressFunc progress,
+                  gpointer user_data,
+                  GCancellable *cancellable,
+                  GError **error)
+{
+  static const WkPipelineStages stages = { take_batch, NULL, build_batch };
+  const guint n_workers = MIN (wk_pipeline_workers (), MOST_WORKERS);
+  g_autofree Batch *batches = g_new (Batch, wk_pipeline_slots (n_workers));
+  g_autoptr (WkSorter) sorter = NULL;
+  Draining draining = { batches, .builder = builder, progress, user_data, cancellable };
+
+  if (!builder->is_merging && !wk_builder_begin_merge (builder, error))
+    return FALSE;
+  draining.sorter = sorter = g_steal_pointer (&builder->sorter);
+  draining.next = g_steal_pointer (&builder->next_sorted);
+  if (draining.next != NULL)
+    wk_pipeline_run (&stages, n_workers, &draining);
+  if (draining.error == NULL)
+    return TRUE;
+  g_propagate_error (error, draining.error);
+  return FALSE;
+}
