@@ -73,7 +73,8 @@ wk_builder_drain (WkBuilder *builder,
 
   if (!builder->is_merging && !wk_builder_begin_merge (builder, error))
     return FALSE;
-  draining.sorter = sorter = g_steal_pointer (&builder->sorter);
+  sorter = g_steal_pointer (&builder->sorter);
+  draining.sorter = sorter;
   draining.next = g_steal_pointer (&builder->next_sorted);
   if (draining.next != NULL)
     wk_pipeline_run (&stages, n_workers, &draining);

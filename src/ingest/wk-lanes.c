@@ -252,7 +252,17 @@ static gpointer
 drop_spill (gpointer spill)
 {
   wk_row_spill_clear (spill);
+  g_free (spill);
   return NULL;
+}
+
+static void
+drop_last_spill (WkLanes *lanes)
+{
+  WkRowSpill *last = &lanes->spills[WK_N_PARTS - 1];
+
+  wk_side_job_start (&lanes->dropping, drop_spill, g_memdup2 (last, sizeof *last));
+  *last = (WkRowSpill){ 0 };
 }
 
 gboolean
@@ -274,7 +284,7 @@ wk_lanes_write (
           next_row = number_rows (lanes, &tracks[i], lanes->first_track + i, next_row);
       write_part (lanes, part, cancellable);
     }
-  wk_side_job_start (&lanes->dropping, drop_spill, &lanes->spills[WK_N_PARTS - 1]);
+  drop_last_spill (lanes);
   for (guint i = 0; i < lanes->tracks->len; i++)
     {
       WK_FILE_WRITER_PUT (wk_trace_writer_table (lanes->writer, WK_TABLE_TRACKS), WkTrack,
