@@ -1,18 +1,11 @@
 #include "wk-application.h"
 
-#include <malloc.h>
-
 #include "wk-button-names.h"
 #include "wk-commands.h"
 #include "wk-config.h"
 #include "wk-disk-queue.h"
 #include "wk-settings.h"
 #include "wk-window-private.h"
-
-/* Left to itself, each worker's heap keeps up to 64 MB that it has freed. These still leave room
- * for the pictures that GTK's software renderer makes and frees at each frame. */
-#define LARGEST_ON_HEAP (12 * 1024 * 1024)
-#define MOST_KEPT_FREE (16 * 1024 * 1024)
 
 struct _WkApplication
 {
@@ -49,8 +42,6 @@ wk_application_startup (GApplication *application)
 
   G_APPLICATION_CLASS (wk_application_parent_class)->startup (application);
 
-  mallopt (M_MMAP_THRESHOLD, LARGEST_ON_HEAP);
-  mallopt (M_TRIM_THRESHOLD, MOST_KEPT_FREE);
   gtk_window_set_default_icon_name (WK_APP_ID);
   wk_name_icon_buttons ();
   g_signal_connect_object (wk_settings_get (), "changed::style", G_CALLBACK (apply_style), self,
