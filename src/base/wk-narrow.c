@@ -30,9 +30,10 @@ wk_narrow_writer_init (WkNarrowWriter *writer, WkFileWriter *heads, WkFileWriter
 static void
 put_head (WkNarrowWriter *writer, guint64 high, guint width)
 {
-  WK_FILE_WRITER_PUT (
-      writer->heads, WkNarrowHead,
-      (WkNarrowHead){ high, wk_file_writer_size (writer->body) + width - WORD, width });
+  const WkNarrowHead head = { high, wk_file_writer_size (writer->body) + width - WORD, width };
+
+  /* An assignment of bit fields would first read the memory, and wait for it. */
+  memcpy (wk_file_writer_reserve (writer->heads, sizeof head), &head, sizeof head);
 }
 
 /* Each value is stored whole, and the next one overwrites its high bytes. */
@@ -59,14 +60,20 @@ wk_narrow_writer_flush (WkNarrowWriter *writer)
 static void
 put_narrow_block (WkNarrowWriter *writer)
 {
+  typedef guint64 Pair __attribute__ ((vector_size (2 * WORD)));
   const guint64 first = writer->values[0];
-  guint64 differing = 1;
+  Pair differing = { 1 };
   guint width;
 
-#pragma GCC unroll 8
-  for (gsize i = 0; i < WK_NARROW_BLOCK; i++)
-    differing |= writer->values[i] ^ first;
-  width = WORD - __builtin_clzll (differing) / 8;
+#pragma GCC unroll 16
+  for (gsize i = 0; i < WK_NARROW_BLOCK; i += 2)
+    {
+      Pair pair;
+
+      memcpy (&pair, &writer->values[i], sizeof pair);
+      differing |= pair ^ first;
+    }
+  width = WORD - __builtin_clzll (differing[0] | differing[1]) / 8;
   put_head (writer, first & ~(G_MAXUINT64 >> (64 - 8 * width)), width);
   put_values (writer, 0, width);
 }

@@ -75,12 +75,5 @@ wk_narrow_writer_advance (WkNarrowWriter *writer, gsize count)
     wk_narrow_writer_end_block (writer);
 }
 
-G_ALWAYS_INLINE static inline void
-wk_narrow_writer_add (WkNarrowWriter *writer, guint64 value)
-{
-  writer->values[writer->count] = value;
-  wk_narrow_writer_advance (writer, 1);
-}
-
 /* Hands all values to the files. Adding may go on; the block that it interrupts stays wide. */
 void wk_narrow_writer_flush (WkNarrowWriter *writer);

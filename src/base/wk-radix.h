@@ -7,7 +7,11 @@
 typedef struct
 {
   gint64 key;
-  guint64 item;
+  union
+  {
+    guint64 item;
+    gpointer address;
+  };
 } WkRadixKey;
 
 /* @keys has room for twice @count, which fits 32 bits. */

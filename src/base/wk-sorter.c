@@ -109,7 +109,7 @@ write_sorted (WkSorter *sorter)
   if (sorter->keys == NULL)
     sorter->keys = g_new (WkRadixKey, (gsize) sorter->count * 2);
   for (guint i = 0; i < sorter->count; i++)
-    sorter->keys[i] = (WkRadixKey){ key_at (sorter->items, i * size), i };
+    sorter->keys[i] = (WkRadixKey){ key_at (sorter->items, i * size), .item = i };
   wk_radix_sort (sorter->keys, sorter->count);
   order = sorter->keys;
 
@@ -288,8 +288,8 @@ start_round (WkSorter *sorter)
         {
           /* For the next round. */
           __builtin_prefetch (round_end (sorter, run));
-          *due++ = (WkRadixKey){ key_at (run->next, 0),
-                                 (guint64) number << 32 | (guint32) (run->end - run->next) };
+          *due++ = (WkRadixKey){ key_at (run->next, 0), .item = (guint64) number << 32 |
+                                                                (guint32) (run->end - run->next) };
         }
     }
   sorter->n_due = due - sorter->due;

@@ -1,21 +1,23 @@
 #include "wk-string-cache.h"
 
-/* A string that is displaced moves to the neighbouring entry, so that two strings with one hash do
- * not keep evicting each other. */
 guint32
-wk_string_cache_miss (WkStringCache *cache,
-                      WkStringCacheEntry *entry,
-                      const char *text,
-                      gsize length)
+wk_string_cache_keep (WkStringCache *cache, const char *text, gsize length, guint32 id)
 {
-  WkStringCacheEntry *neighbour = &cache->entries[(entry - cache->entries) ^ 1];
+  const guint32 hash = wk_text_hash (text, length);
+  const gsize home = hash % WK_STRING_CACHE_ENTRIES;
 
-  if (length == 0)
-    return 0;
-  if (wk_string_cache_entry_holds (neighbour, text, length))
-    return neighbour->id;
-  if (entry->length > 0)
-    *neighbour = *entry;
-  wk_string_cache_entry_set (entry, text, length, wk_string_pool_add (cache->pool, text, length));
-  return entry->id;
+  if (length == 0 || length > G_MAXUINT8)
+    return id;
+  if (cache->n_units * WK_STRING_CACHE_UNIT + length > sizeof cache->texts)
+    {
+      memset (cache->entries, 0, sizeof cache->entries);
+      cache->n_units = 0;
+    }
+  if (cache->entries[home].length > 0)
+    cache->entries[home ^ 1] = cache->entries[home];
+  cache->entries[home] =
+      (WkStringCacheEntry){ id, cache->n_units, length, wk_string_cache_tag (hash) };
+  memcpy (cache->texts + cache->n_units * WK_STRING_CACHE_UNIT, text, length);
+  cache->n_units += (length + WK_STRING_CACHE_UNIT - 1) / WK_STRING_CACHE_UNIT;
+  return id;
 }

@@ -1,64 +1,66 @@
 /* One thread's recent strings, in front of a shared pool: a hit takes no lock.
- * It compares the text itself, so equal hashes are never taken for equal strings. */
+ * It compares the text itself, so equal hashes are never taken for equal strings.
+ *
+ * A load streams so much through the processor's cache that this stays there only if it is dense.
+ * So entries are small, and their texts lie end to end. When those fill their room, all are
+ * forgotten. */
 
 #pragma once
 
 #include "wk-hash.h"
 #include "wk-string-pool.h"
 
-#define WK_STRING_CACHE_ENTRIES 4096
+#define WK_STRING_CACHE_ENTRIES 8192
+#define WK_STRING_CACHE_UNIT ((gsize) 4)
 
 typedef struct
 {
   guint32 id;
-  guint32 length;
-  char text[120]; /* longer strings are not cached */
+  guint16 at;    /* in units */
+  guint8 length; /* longer strings are not cached */
+  guint8 tag;    /* further bits of the hash, which spare most misses a look at the text */
 } WkStringCacheEntry;
 
 /* All zeroes but for the pool is an empty cache. */
 typedef struct
 {
   WkStringPool *pool;
+  gsize n_units;
   WkStringCacheEntry entries[WK_STRING_CACHE_ENTRIES];
+  char texts[G_MAXUINT16 * WK_STRING_CACHE_UNIT];
 } WkStringCache;
 
-static inline WkStringCacheEntry *
-wk_string_cache_entry (WkStringCache *cache, const char *text, gsize length)
+static inline guint8
+wk_string_cache_tag (guint32 hash)
 {
-  return &cache->entries[wk_text_hash (text, length) % WK_STRING_CACHE_ENTRIES];
+  return hash >> 24;
 }
 
-static inline gboolean
-wk_string_cache_entry_holds (const WkStringCacheEntry *entry, const char *text, gsize length)
+/* Returns the id of @text, or 0 if it is not cached. It may be in either of two neighbouring
+ * entries, so that two strings with one home do not keep evicting each other. */
+G_ALWAYS_INLINE static inline guint32
+wk_string_cache_find (const WkStringCache *cache, const char *text, gsize length)
 {
-  return entry->length == length && wk_text_equal (entry->text, text, length);
+  const guint32 hash = wk_text_hash (text, length);
+  const guint8 tag = wk_string_cache_tag (hash);
+  const gsize home = hash % WK_STRING_CACHE_ENTRIES;
+  const WkStringCacheEntry *entry = &cache->entries[home ^ (cache->entries[home].tag != tag)];
+
+  return G_LIKELY (entry->tag == tag && entry->length == length &&
+                   wk_text_equal (cache->texts + entry->at * WK_STRING_CACHE_UNIT, text, length))
+             ? entry->id
+             : 0;
 }
 
-static inline void
-wk_string_cache_entry_set (WkStringCacheEntry *entry, const char *text, gsize length, guint32 id)
-{
-  if (length > sizeof entry->text)
-    return;
-  entry->id = id;
-  entry->length = length;
-  memcpy (entry->text, text, length);
-}
-
-/* For a @text that its own @entry does not hold. */
-guint32 wk_string_cache_miss (WkStringCache *cache,
-                              WkStringCacheEntry *entry,
-                              const char *text,
-                              gsize length);
+/* Remembers that @text is @id, and returns that. */
+guint32 wk_string_cache_keep (WkStringCache *cache, const char *text, gsize length, guint32 id);
 
 static inline guint32
 wk_string_cache_add (WkStringCache *cache, const char *text, gsize length)
 {
-  WkStringCacheEntry *entry;
+  const guint32 id = wk_string_cache_find (cache, text, length);
 
-  if (length > sizeof entry->text)
-    return wk_string_pool_add (cache->pool, text, length);
-  entry = wk_string_cache_entry (cache, text, length);
-  return G_LIKELY (wk_string_cache_entry_holds (entry, text, length))
-             ? entry->id
-             : wk_string_cache_miss (cache, entry, text, length);
+  if (G_LIKELY (id != 0) || length == 0)
+    return id;
+  return wk_string_cache_keep (cache, text, length, wk_string_pool_add (cache->pool, text, length));
 }

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <stdbool.h>
+
 #include "wk-async.h"
 #include "wk-builder.h"
 #include "wk-sorter.h"
@@ -25,45 +27,48 @@ typedef struct WkMethodCalls WkMethodCalls;
 typedef struct WkSpans WkSpans;
 typedef struct WkSamples WkSamples;
 
-/* A thread while it is being built. */
+/* A thread while it is being built. What most events touch comes first, in three lines of the
+ * cache. */
 typedef struct
 {
   WkUtid utid;
-  gint32 pid; /* of .thread.upid, or WK_NO_ID */
-  WkBond bond;
-  WkUtid creator;         /* if it was made as a thread of that one's process */
+  gint32 pid;             /* of .thread.upid, or WK_NO_ID */
   WkStringId column_name; /* which, in some recorders' output, is longer than a comm */
-  WkRecordKind born_by;   /* the event that made it, until the other of the pair comes */
-  gboolean renamed;
-  gboolean is_being_sampled; /* it has had a sample since it last left a CPU */
-  gboolean is_private; /* its id is not the kernel's, and records name it by a negative number */
-  guint32 strand;      /* of its spans, or 0 */
-  WkTime gone;         /* when it can have run no more, or -1 */
-
-  WkLaneId state_lane; /* WK_NONE until it has a state */
+  WkLaneId state_lane;    /* WK_NONE until it has a state */
   WkLaneId wake_lane;
+  guint32 strand; /* of its spans, or 0 */
+  guint8 bond;    /* WkBond */
+  guint8 born_by; /* the WkRecordKind that made it, until the other of the pair comes */
+  bool holds_blocked;
+  bool is_being_sampled; /* it has had a sample since it last left a CPU */
+  bool renamed;
+  bool is_private; /* its id is not the kernel's, and records name it by a negative number */
   WkWholeRow state;
+
   /* The blocked state before a wakeup, held back for a blocked reason until the thread runs. */
   WkWholeRow blocked;
-  gboolean holds_blocked;
   /* A sched_waking that came while it still ran; with no flags if there is none. */
   WkRowData early_wake;
+  WkTime gone; /* when it can have run no more, or -1 */
 
   WkThread thread;
   WkStack stacks[WK_N_TASK_STACKS];
   WkGraphCalls *calls;
+  WkUtid creator; /* if it was made as a thread of that one's process */
 } WkTask;
 
 /* A CPU while it is being built. */
 typedef struct
 {
   WkCpu cpu;
+  guint64 packed;     /* as an event of no task, and of type 0 */
   WkTime first_event; /* or -1 */
   WkTime last_event;
   gint32 hotplug_state;
   gint32 online; /* by hotplug's steps; -1 before the first */
   WkLaneId lane;
-  WkTask *running; /* NULL until the first switch, and after lost events */
+  gint32 switched_to; /* a tid; WK_NO_ID until the first switch, and after lost events */
+  WkTask *running;    /* NULL then too, and while that switch was only a raw event */
   WkWholeRow row;
   WkStack stacks[WK_N_CORE_STACKS];
   WkGraphCalls *calls;
@@ -89,7 +94,7 @@ typedef struct
 } WkGiven;
 
 #define WK_RECENT_TASKS 4096
-#define WK_RECENT_TYPES 1024
+#define WK_RECENT_TYPES 512
 
 typedef struct
 {
@@ -101,6 +106,7 @@ typedef struct
 {
   guint32 key; /* 0 if the entry is unused */
   guint32 type;
+  guint64 packed; /* as an event of no task and no CPU */
 } WkRecentType;
 
 struct WkBuilder
@@ -303,8 +309,10 @@ void wk_task_bind (WkBuilder *builder, WkTask *task, gint32 pid, WkBond bond);
 void wk_task_map (WkBuilder *builder, gint32 tid, WkTask *task);
 WkTask *wk_task_recall (WkBuilder *builder, gint32 tid);
 
-/* Starts to fetch the threads that the records after @record wake or switch to. */
-void wk_tasks_look_ahead (const WkBuilder *builder, const WkRecord *record, const WkRecord *end);
+/* Starts to fetch the threads that later records wake or switch to. @ahead are one to four times
+ * WK_STEP_AHEAD records on. */
+#define WK_STEP_AHEAD ((gsize) 6)
+void wk_tasks_look_ahead (const WkBuilder *builder, const WkRecord *const ahead[4]);
 
 static inline WkTask *
 wk_task_find (const WkBuilder *builder, gint32 tid)
@@ -328,15 +336,16 @@ wk_task_for (WkBuilder *builder, gint32 tid, WkStringId comm)
   return task;
 }
 
+/* @tid is the record's own, or the one that it implies. */
 G_ALWAYS_INLINE static inline WkTask *
-wk_task_of_record (WkBuilder *builder, const WkRecord *record)
+wk_task_of_record (WkBuilder *builder, const WkRecord *record, gint32 tid)
 {
   WkTask *task;
 
-  if (record->tid == WK_NO_ID)
+  if (tid == WK_NO_ID)
     return NULL;
-  task = wk_task_for (builder, record->tid, 0);
-  if (record->pid > 0 && record->tid != 0 &&
+  task = wk_task_for (builder, tid, 0);
+  if (record->pid > 0 && tid != 0 &&
       G_UNLIKELY (record->pid != task->pid || task->bond != WK_BOND_COLUMN))
     task = wk_task_of_column (builder, task, record);
   if (record->comm != 0 && !(record->flags & WK_RECORD_USER) &&
@@ -350,7 +359,7 @@ void wk_census_finish (WkBuilder *builder);
 
 /* wk-scheduler.c */
 WkRecordHandler wk_handle_switch, wk_handle_wake, wk_handle_birth, wk_handle_blocked_reason,
-    wk_handle_lost;
+    wk_handle_lost, wk_handle_unowned;
 void wk_scheduler_finish (WkBuilder *builder);
 
 /* wk-sections.c */

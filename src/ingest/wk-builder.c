@@ -4,7 +4,7 @@
 #include "wk-error.h"
 
 #define SORT_RUN_RECORDS (32 * 1024)
-#define RECORDS_AHEAD 12
+#define RECORDS_AHEAD ((gssize) (5 * WK_STEP_AHEAD))
 #define RECORDS_PER_RECALL 16
 #define LONGEST_EXAMPLE 240
 #define MOST_EVENTS G_GUINT64_CONSTANT (4000000000)
@@ -138,12 +138,13 @@ wk_builder_add_core (WkBuilder *builder, guint cpu)
 {
   WkCore *core = builder->cores[cpu] = g_new (WkCore, 1);
 
-  *core = (WkCore){ .first_event = -1, .online = -1, .lane = WK_NONE };
+  *core = (WkCore){ .first_event = -1, .online = -1, .lane = WK_NONE, .switched_to = WK_NO_ID };
+  core->packed = wk_event_pack ((WkEvent){ WK_NONE, 0, cpu });
   builder->n_cores = MAX (builder->n_cores, cpu + 1);
   return core;
 }
 
-static guint32
+static WkRecentType
 find_event_type (WkBuilder *builder, const WkRecord *record, guint32 key)
 {
   guint64 type = wk_id_map_get (&builder->event_types_by_name, key);
@@ -156,31 +157,76 @@ find_event_type (WkBuilder *builder, const WkRecord *record, guint32 key)
       g_array_append_val (builder->event_types, added);
       wk_id_map_set (&builder->event_types_by_name, key, type);
     }
-  return type;
+  return (WkRecentType){ key, type, wk_event_pack ((WkEvent){ WK_NONE, type, WK_NO_CPU }) };
 }
 
-G_ALWAYS_INLINE static inline guint16
+/* Returns the type, packed. */
+G_ALWAYS_INLINE static inline guint64
 count_event_type (WkBuilder *builder, const WkRecord *record)
 {
   const guint32 key = record->event * 2 + 1 + ((record->flags & WK_RECORD_USER) != 0);
   WkRecentType *recent = &builder->recent_types[record->event % WK_RECENT_TYPES];
 
   if (G_UNLIKELY (recent->key != key))
-    *recent = (WkRecentType){ key, find_event_type (builder, record, key) };
+    *recent = find_event_type (builder, record, key);
   g_array_index (builder->event_types, WkEventType, recent->type).count++;
-  return recent->type;
+  return recent->packed;
+}
+
+G_ALWAYS_INLINE static inline const WkCore *
+note_on_core (WkBuilder *builder, const WkRecord *record)
+{
+  WkCore *core = wk_builder_core (builder, record->cpu);
+
+  /* Samples go on where the kernel's events are lost. */
+  if (G_LIKELY (record->kind != WK_RECORD_SAMPLE))
+    {
+      if (G_UNLIKELY (core->first_event < 0))
+        core->first_event = record->time;
+      core->last_event = record->time;
+    }
+  return core;
+}
+
+/* Stores the raw event, and returns its task or NULL. Packed parts of an event add up, since "none"
+ * is zero. */
+G_ALWAYS_INLINE static inline WkTask *
+add_event (WkBuilder *builder, const WkRecord *record)
+{
+  WkRange *bounds = &builder->summary.bounds;
+  guint64 packed = count_event_type (builder, record);
+  gint32 tid = record->tid;
+  WkTask *task;
+
+  if (G_UNLIKELY (builder->n_events++ == 0))
+    bounds->start = bounds->end = record->time;
+  bounds->end = MAX (bounds->end, record->time);
+  if (record->cpu != WK_NO_CPU)
+    {
+      const WkCore *core = note_on_core (builder, record);
+
+      packed += core->packed;
+      /* Such records come at random among others, so a branch would be slower. */
+      tid &= core->switched_to | -((record->flags & WK_RECORD_TASK_IMPLIED) == 0);
+    }
+  task = wk_task_of_record (builder, record, tid);
+  if (task != NULL)
+    packed += wk_event_pack ((WkEvent){ task->utid, 0, WK_NO_CPU });
+  wk_event_columns_add (builder->events, MAX (record->time, builder->event_floor), packed,
+                        record->place);
+  return task;
 }
 
 G_ALWAYS_INLINE static inline void
 build (WkBuilder *builder, const WkRecord *record)
 {
-  WkRange *bounds = &builder->summary.bounds;
+  WkRecordHandler *const handler = handlers[record->kind];
   WkTask *task;
 
   if (record->flags & WK_RECORD_SAME_EVENT)
     {
-      if (handlers[record->kind] != NULL)
-        handlers[record->kind](builder, record, wk_task_of_record (builder, record));
+      if (handler != NULL)
+        handler (builder, record, wk_task_of_record (builder, record, record->tid));
       return;
     }
   builder->event = builder->n_events;
@@ -189,29 +235,11 @@ build (WkBuilder *builder, const WkRecord *record)
       wk_handle_lost (builder, record, NULL);
       return;
     }
-  if (G_UNLIKELY (builder->n_events++ == 0))
-    bounds->start = bounds->end = record->time;
-  bounds->end = MAX (bounds->end, record->time);
-  if (record->cpu != WK_NO_CPU)
-    {
-      WkCore *core = wk_builder_core (builder, record->cpu);
-
-      /* Samples go on where the kernel's events are lost. */
-      if (G_LIKELY (record->kind != WK_RECORD_SAMPLE))
-        {
-          if (G_UNLIKELY (core->first_event < 0))
-            core->first_event = record->time;
-          core->last_event = record->time;
-        }
-    }
-
-  task = wk_task_of_record (builder, record);
-  wk_event_columns_add (builder->events, MAX (record->time, builder->event_floor),
-                        (WkEvent){ task != NULL ? task->utid : WK_NONE,
-                                   count_event_type (builder, record), record->cpu },
-                        record->place);
-  if (handlers[record->kind] != NULL)
-    handlers[record->kind](builder, record, task);
+  task = add_event (builder, record);
+  if (G_UNLIKELY (task == NULL && (record->flags & WK_RECORD_TASK_IMPLIED)))
+    wk_handle_unowned (builder, record, NULL);
+  else if (handler != NULL)
+    handler (builder, record, task);
 }
 
 /* Whether so many threads take turns that they do not stay in the processor's cache. */
@@ -237,8 +265,10 @@ wk_builder_add (WkBuilder *builder, const WkRecord *records, gsize count)
           wk_summary_count (&builder->summary, WK_FAULT_OUT_OF_ORDER, 1, WK_NONE);
         }
       builder->latest = record->time;
-      if (G_UNLIKELY (looks_ahead))
-        wk_tasks_look_ahead (builder, record, records + count);
+      if (G_UNLIKELY (looks_ahead) && (gsize) (records + count - record) > 4 * WK_STEP_AHEAD)
+        wk_tasks_look_ahead (builder, (const WkRecord *[]){
+                                          record + WK_STEP_AHEAD, record + 2 * WK_STEP_AHEAD,
+                                          record + 3 * WK_STEP_AHEAD, record + 4 * WK_STEP_AHEAD });
       if (builder->sorter == NULL && !builder->saw_disorder)
         build (builder, record);
     }
@@ -264,20 +294,25 @@ build_next_sorted (WkBuilder *builder)
 }
 
 void
-wk_builder_merge (WkBuilder *builder, const WkRecord *records, gsize count)
+wk_builder_merge (WkBuilder *builder, const WkRecord *const *records, gsize count)
 {
   const gboolean looks_ahead = should_look_ahead (builder, count);
+  const WkRecord *const *end = records + count;
 
-  for (gsize i = 0; i < count; i++)
+  for (const WkRecord *const *at = records; at < end; at++)
     {
-      if (G_UNLIKELY (looks_ahead))
-        wk_tasks_look_ahead (builder, &records[i], records + count);
       /* Another core may have made them. */
-      __builtin_prefetch (records + MIN (i + RECORDS_AHEAD, count));
-      while (
-          G_UNLIKELY (builder->next_sorted != NULL && builder->next_sorted->time < records[i].time))
+      if (G_LIKELY (end - at > RECORDS_AHEAD))
+        {
+          __builtin_prefetch (at[RECORDS_AHEAD]);
+          if (G_UNLIKELY (looks_ahead))
+            wk_tasks_look_ahead (
+                builder, (const WkRecord *[]){ at[WK_STEP_AHEAD], at[2 * WK_STEP_AHEAD],
+                                               at[3 * WK_STEP_AHEAD], at[4 * WK_STEP_AHEAD] });
+        }
+      while (G_UNLIKELY (builder->next_sorted != NULL && builder->next_sorted->time < (*at)->time))
         build_next_sorted (builder);
-      build (builder, &records[i]);
+      build (builder, *at);
     }
 }
 

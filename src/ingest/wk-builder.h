@@ -26,7 +26,7 @@ void wk_builder_add (WkBuilder *builder, const WkRecord *records, gsize count);
 /* For a sorting builder, and an importer that can put most of its records in order by itself. It
  * adds the others first, begins the merge, and then merges those in time order. */
 gboolean wk_builder_begin_merge (WkBuilder *builder, GError **error);
-void wk_builder_merge (WkBuilder *builder, const WkRecord *records, gsize count);
+void wk_builder_merge (WkBuilder *builder, const WkRecord *const *records, gsize count);
 
 /* Whether a record came before an earlier one's time. */
 gboolean wk_builder_saw_disorder (const WkBuilder *builder);

@@ -9,6 +9,7 @@
 typedef struct
 {
   WkRecord records[BATCH_RECORDS];
+  const WkRecord *addresses[BATCH_RECORDS];
   gsize count;
 } Batch;
 
@@ -38,7 +39,10 @@ take_batch (gpointer data, guint slot)
   gsize count = 0;
 
   for (; next != NULL && count < BATCH_RECORDS; next = wk_sorter_next (draining->sorter))
-    batch->records[count++] = *next;
+    {
+      batch->addresses[count] = &batch->records[count];
+      batch->records[count++] = *next;
+    }
   draining->next = next;
   batch->count = count;
   return count > 0;
@@ -51,7 +55,7 @@ build_batch (gpointer data, guint slot)
   WkBuilder *builder = draining->builder;
   const Batch *batch = &draining->batches[slot];
 
-  wk_builder_merge (builder, batch->records, batch->count);
+  wk_builder_merge (builder, batch->addresses, batch->count);
   draining->n_built += batch->count;
   draining->progress ((double) draining->n_built / (double) builder->n_sorted, draining->user_data);
   return !g_cancellable_set_error_if_cancelled (draining->cancellable, &draining->error) &&

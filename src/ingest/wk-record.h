@@ -87,6 +87,9 @@ typedef enum
    * slice's track; others get parallel lanes. An end needs only the cookie, so cookies are unique
    * across the trace. On WK_TRACK_THREAD_SLICES, it keeps a span apart from the thread's others. */
   WK_RECORD_COOKIE = 1 << 6,
+  /* Its task, and a switch's previous one, is that which its CPU last switched to; its .tid is
+   * WK_NO_ID. Until that is known, it is only a raw event. */
+  WK_RECORD_TASK_IMPLIED = 1 << 7,
 } WkRecordFlags;
 
 typedef enum

@@ -7,7 +7,6 @@
 /* A lane's groups lie far apart, so the start of a later one is fetched while one is read. */
 #define GROUPS_AHEAD 2
 #define LINES_AHEAD 8
-#define CACHE_LINE ((gsize) 64)
 
 /* Smaller groups are given out together, since a call costs more than a copy of them. */
 #define LEAST_ALONE 8
@@ -87,7 +86,7 @@ write_full (gpointer data)
 {
   WkRowSpill *spill = data;
   const WkRowBuffer full = spill->full;
-  const gsize most = full.count * (sizeof (WkWholeRow) + sizeof (Group)) + 2 * CACHE_LINE;
+  const gsize most = full.count * (sizeof (WkWholeRow) + sizeof (Group)) + 2 * WK_CACHE_LINE;
   guint8 *grouped;
   const guint32 *touched;
   Lane *lanes;
@@ -121,7 +120,7 @@ write_full (gpointer data)
       guint8 *to = grouped + *offset;
 
       *offset += sizeof (WkWholeRow);
-      __builtin_prefetch (to + 2 * CACHE_LINE, 1);
+      __builtin_prefetch (to + 2 * WK_CACHE_LINE, 1);
       memcpy (to, &full.rows[row], sizeof (WkWholeRow));
     }
   for (guint i = 0; i < spill->touched->len; i++)
@@ -201,7 +200,7 @@ link_groups (
             if (offsets[i] == NO_GROUP)
               continue;
             __builtin_prefetch (file + offsets[i]);
-            __builtin_prefetch (file + offsets[i] + CACHE_LINE);
+            __builtin_prefetch (file + offsets[i] + WK_CACHE_LINE);
           }
     }
 }
@@ -212,7 +211,7 @@ fetch_later_group (const Link *links, guint32 at)
   for (guint i = 0; i < GROUPS_AHEAD && at != WK_NONE; i++)
     at = links[at].next;
   for (guint line = 0; line < LINES_AHEAD && at != WK_NONE; line++)
-    __builtin_prefetch ((const char *) links[at].group + line * CACHE_LINE);
+    __builtin_prefetch ((const char *) links[at].group + line * WK_CACHE_LINE);
 }
 
 static void

@@ -6,6 +6,7 @@
 
 #pragma once
 
+#include "wk-cache-line.h"
 #include "wk-side-job.h"
 #include "wk-trace-writer.h"
 
@@ -26,7 +27,7 @@ typedef struct
   int failure;    /* an errno */
 
   /* The job's, while it runs. */
-  guint8 apart[64]; /* so that no line of the cache is both threads' */
+  guint8 apart[WK_CACHE_LINE]; /* so that no line of the cache is both threads' */
   WkSideJob job;
   WkRowBuffer full;
   guint8 *grouped;
@@ -36,7 +37,7 @@ typedef struct
   WkFileWriter file;
 
   WkMapping mapping;
-  guint8 apart_from_next[64];
+  guint8 apart_from_next[WK_CACHE_LINE];
 } WkRowSpill;
 
 /* @folder is as for wk_file_open_unlinked (). It may be cleared even if this fails. */

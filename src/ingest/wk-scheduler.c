@@ -110,7 +110,9 @@ void
 wk_handle_switch (WkBuilder *builder, const WkRecord *record, WkTask *task)
 {
   WkCore *core = builder->cores[record->cpu];
-  WkTask *prev = wk_task_for (builder, record->sched.prev_tid, record->sched.prev_comm);
+  WkTask *prev = record->flags & WK_RECORD_TASK_IMPLIED
+                     ? task
+                     : wk_task_for (builder, record->sched.prev_tid, record->sched.prev_comm);
   WkTask *next = wk_task_for (builder, record->sched.next_tid, record->sched.next_comm);
 
   if (G_UNLIKELY (core->lane == WK_NONE))
@@ -124,6 +126,7 @@ wk_handle_switch (WkBuilder *builder, const WkRecord *record, WkTask *task)
     }
   cut_interrupts (builder, core, record->time);
   core->running = next;
+  core->switched_to = record->sched.next_tid;
   core->row = (WkWholeRow){
     .start = record->time,
     .data = { .event = builder->event, .sched = { next->utid, record->sched.next_priority } },
@@ -133,6 +136,14 @@ wk_handle_switch (WkBuilder *builder, const WkRecord *record, WkTask *task)
     switch_out (builder, record, prev);
   if (next->utid != WK_UTID_IDLE)
     switch_in (builder, record, next);
+}
+
+/* For a record whose implied task is not known. */
+void
+wk_handle_unowned (WkBuilder *builder, const WkRecord *record, WkTask *task)
+{
+  if (record->kind == WK_RECORD_SWITCH)
+    builder->cores[record->cpu]->switched_to = record->sched.next_tid;
 }
 
 static WkRowFlags
@@ -152,19 +163,17 @@ context_of (const WkBuilder *builder, const WkRecord *record)
 G_ALWAYS_INLINE static inline WkRowData
 attempt_wake (WkBuilder *builder, const WkRecord *record, WkTask *waker, const WkTask *wakee)
 {
-  WkRowData data = { .event = builder->event, .flags = context_of (builder, record) };
-  WkWholeRow attempt = { record->time, record->time, data };
+  const WkRowFlags flags = context_of (builder, record);
+  WkWholeRow *attempt;
 
   if (G_UNLIKELY (waker->wake_lane == WK_NONE))
     waker->wake_lane =
         wk_lanes_add_flat_track (builder->sink.lanes, WK_TRACK_THREAD_WAKES, waker->utid, 0);
-  attempt.data.wakee = wakee->utid;
-  wk_lanes_add_row (builder->sink.lanes, waker->wake_lane, &attempt);
-
-  data.flags |= WK_ROW_WOKEN;
-  data.thread.waker = waker->utid;
-  data.thread.cpu = record->task.target_cpu;
-  return data;
+  attempt = wk_lanes_new_row (builder->sink.lanes, waker->wake_lane);
+  *attempt = (WkWholeRow){ record->time, record->time, { builder->event, flags } };
+  attempt->data.wakee = wakee->utid;
+  return (WkRowData){ builder->event, flags | WK_ROW_WOKEN,
+                      .thread = { .waker = waker->utid, record->task.target_cpu } };
 }
 
 /* The first wake event that finds a thread blocked makes it runnable. sched_waking may come just
@@ -222,6 +231,7 @@ wk_handle_lost (WkBuilder *builder, const WkRecord *record, WkTask *task)
   WkGap gap = { { core->last_event, record->time }, record->lost, record->cpu };
 
   wk_summary_count (&builder->summary, WK_FAULT_LOST_EVENTS, MAX (record->lost, 1), builder->event);
+  core->switched_to = WK_NO_ID;
   if (core->first_event < 0)
     gap.range.start = builder->n_events > 0 ? builder->summary.bounds.start : record->time;
   if (gap.range.start < gap.range.end)

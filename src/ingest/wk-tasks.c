@@ -2,9 +2,7 @@
  * gets a utid or upid of its own. */
 
 #include "wk-builder-private.h"
-
-#define CACHE_LINE 64
-#define STEP_AHEAD ((gssize) 6)
+#include "wk-cache-line.h"
 
 static void
 free_task (gpointer data)
@@ -14,7 +12,7 @@ free_task (gpointer data)
   for (guint i = 0; i < WK_N_TASK_STACKS; i++)
     wk_stack_clear (&task->stacks[i]);
   g_clear_pointer (&task->calls, wk_graph_calls_free);
-  g_free (task);
+  g_aligned_free (task);
 }
 
 void
@@ -63,7 +61,7 @@ WkTask *
 wk_task_new (WkBuilder *builder, gint32 tid, WkTime start)
 {
   WkTask *earlier = wk_task_find (builder, tid);
-  WkTask *task = g_new (WkTask, 1);
+  WkTask *task = g_aligned_alloc (1, sizeof *task, WK_CACHE_LINE);
 
   if (earlier != NULL)
     retire (earlier, start);
@@ -105,25 +103,21 @@ tid_taken_up (const WkRecord *record)
 
 /* Finding a thread takes four reads that each wait for the one before, so each is a step apart. */
 void
-wk_tasks_look_ahead (const WkBuilder *builder, const WkRecord *record, const WkRecord *end)
+wk_tasks_look_ahead (const WkBuilder *builder, const WkRecord *const ahead[4])
 {
   const WkIdMap *map = &builder->tasks_by_tid;
   const WkTask *task;
   guint64 utid;
   gint32 tid;
 
-  if (end - record <= 4 * STEP_AHEAD)
-    return;
-  __builtin_prefetch (&map->slots[wk_id_map_home (map, tid_taken_up (record + 4 * STEP_AHEAD))]);
-  if ((tid = tid_taken_up (record + 3 * STEP_AHEAD)) != 0 &&
-      (utid = wk_id_map_get (map, tid)) != WK_ID_MAP_ABSENT)
+  __builtin_prefetch (&map->slots[wk_id_map_home (map, tid_taken_up (ahead[3]))]);
+  if ((tid = tid_taken_up (ahead[2])) != 0 && (utid = wk_id_map_get (map, tid)) != WK_ID_MAP_ABSENT)
     __builtin_prefetch (&builder->tasks->pdata[utid]);
-  if ((tid = tid_taken_up (record + 2 * STEP_AHEAD)) != 0 &&
-      (task = wk_task_find (builder, tid)) != NULL)
-    for (gsize at = 0; at < offsetof (WkTask, stacks[1]) + CACHE_LINE; at += CACHE_LINE)
+  if ((tid = tid_taken_up (ahead[1])) != 0 && (task = wk_task_find (builder, tid)) != NULL)
+    for (gsize at = 0; at < offsetof (WkTask, stacks[1]); at += WK_CACHE_LINE)
       __builtin_prefetch ((const char *) task + at, 1);
-  if ((tid = tid_taken_up (record + STEP_AHEAD)) != 0 &&
-      (task = wk_task_find (builder, tid)) != NULL && task->state_lane != WK_NONE)
+  if ((tid = tid_taken_up (ahead[0])) != 0 && (task = wk_task_find (builder, tid)) != NULL &&
+      task->state_lane != WK_NONE)
     {
       __builtin_prefetch (&builder->sink.lanes->counts[task->state_lane / WK_N_PARTS], 1);
       __builtin_prefetch (task->stacks[0].open, 1);

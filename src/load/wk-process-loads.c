@@ -70,12 +70,12 @@ list_changes (const Loading *loading, Cursor *cursor, WkTime horizon, WkRadixKey
       const guint64 upid = loading->upids[trace->data[row].sched.utid];
       const gboolean counts = upid != WK_UPID_IDLE;
 
-      *change = (WkRadixKey){ wk_row_start (trace, row), upid * 2 + 1 };
+      *change = (WkRadixKey){ wk_row_start (trace, row), .item = upid * 2 + 1 };
       change += counts & !inside;
       inside = wk_row_end (trace, row) > horizon;
       if (inside)
         break;
-      *change = (WkRadixKey){ wk_row_end (trace, row), upid * 2 };
+      *change = (WkRadixKey){ wk_row_end (trace, row), .item = upid * 2 };
       change += counts;
     }
   cursor->row = row;

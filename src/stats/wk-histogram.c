@@ -143,7 +143,7 @@ sort_rows (WkHistogram *histogram, const Scan *scan)
       if (duration < 0)
         histogram->n_unfinished++;
       else
-        keys[histogram->count++] = (WkRadixKey){ WK_TIME_MAX - duration, row };
+        keys[histogram->count++] = (WkRadixKey){ WK_TIME_MAX - duration, .item = row };
       total += MAX (duration, 0);
     }
   if (histogram->count == 0)

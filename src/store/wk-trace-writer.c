@@ -116,6 +116,21 @@ wk_trace_writer_begin_events (WkTraceWriter *writer)
   return (WkEventColumns){ writer->columns };
 }
 
+static void
+share_event_count (WkNarrowWriter *columns)
+{
+  columns[WK_STORE_EVENTS].count = columns[WK_STORE_EVENT_TIMES].count;
+  columns[WK_STORE_EVENT_PLACES].count = columns[WK_STORE_EVENT_TIMES].count;
+}
+
+void
+wk_event_columns_end_block (WkEventColumns events)
+{
+  share_event_count (events.columns);
+  for (WkStoreColumn column = WK_STORE_EVENT_TIMES; column <= WK_STORE_EVENT_PLACES; column++)
+    wk_narrow_writer_end_block (&events.columns[column]);
+}
+
 WkRow
 wk_trace_writer_count_rows (const WkTraceWriter *writer)
 {
@@ -292,6 +307,7 @@ wk_trace_writer_map (WkTraceWriter *writer, GError **error)
 {
   g_autoptr (WkTrace) trace = wk_trace_new (writer->path, writer->source_fd);
 
+  share_event_count (writer->columns);
   for (WkStoreColumn column = 0; column < WK_N_STORE_COLUMNS; column++)
     wk_narrow_writer_flush (&writer->columns[column]);
   for (WkTable table = 0; table < WK_N_TABLES; table++)

@@ -36,12 +36,19 @@ typedef struct
 /* Drops any events that were added before. */
 WkEventColumns wk_trace_writer_begin_events (WkTraceWriter *writer);
 
+void wk_event_columns_end_block (WkEventColumns events);
+
+/* @packed is from wk_event_pack (). Between blocks, the times' count stands for all three. */
 G_ALWAYS_INLINE static inline void
-wk_event_columns_add (WkEventColumns events, WkTime time, WkEvent event, guint64 place)
+wk_event_columns_add (WkEventColumns events, WkTime time, guint64 packed, guint64 place)
 {
-  wk_narrow_writer_add (&events.columns[WK_STORE_EVENT_TIMES], time);
-  wk_narrow_writer_add (&events.columns[WK_STORE_EVENTS], wk_event_pack (event));
-  wk_narrow_writer_add (&events.columns[WK_STORE_EVENT_PLACES], place << 1 | place >> 63);
+  const gsize at = events.columns[WK_STORE_EVENT_TIMES].count++;
+
+  events.columns[WK_STORE_EVENT_TIMES].values[at] = time;
+  events.columns[WK_STORE_EVENTS].values[at] = packed;
+  events.columns[WK_STORE_EVENT_PLACES].values[at] = place << 1 | place >> 63;
+  if (G_UNLIKELY (at + 1 == WK_NARROW_BLOCK))
+    wk_event_columns_end_block (events);
 }
 
 /* A row on its way to the row table. */

@@ -26,6 +26,7 @@ wire_sources = files(
   'src/wire-json.c',
   'src/wire-packed.c',
   'src/wire-proto.c',
+  'src/wire-stamped.c',
 )
 
 wire_dep = declare_dependency(

@@ -174,16 +174,16 @@ void
 wk_json_parser_name_span (WkJsonParser *parser, WkRecord *record)
 {
   const WireJsonToken *name = wk_json_member (&parser->event, WK_JSON_NAME);
-  const WkStringCacheEntry *entry;
+  WkStringId id;
 
   if (G_UNLIKELY (name == NULL || name->has_escapes))
     {
       set_name (parser, record, wk_json_parser_intern (parser, name));
       return;
     }
-  entry = wk_string_cache_entry (&parser->strings, name->text, name->length);
-  if (G_LIKELY (wk_string_cache_entry_holds (entry, name->text, name->length)))
-    set_name (parser, record, entry->id);
+  id = wk_string_cache_find (&parser->strings, name->text, name->length);
+  if (G_LIKELY (id != 0))
+    record->span.name = id;
   else
     {
       g_array_append_vals (parser->new_names, &(WkStringRequest){ name->text, name->length }, 1);
@@ -199,9 +199,8 @@ add_new_names (WkJsonParser *parser)
   wk_string_pool_add_all (parser->strings.pool, names, parser->new_names->len);
   for (guint i = 0; i < parser->new_names->len; i++)
     {
-      wk_string_cache_entry_set (
-          wk_string_cache_entry (&parser->strings, names[i].text, names[i].length), names[i].text,
-          names[i].length, names[i].id);
+      if (wk_string_cache_find (&parser->strings, names[i].text, names[i].length) == 0)
+        wk_string_cache_keep (&parser->strings, names[i].text, names[i].length, names[i].id);
       set_name (parser, &parser->batch->records[g_array_index (parser->unnamed, guint32, i)],
                 names[i].id);
     }

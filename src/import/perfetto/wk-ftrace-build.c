@@ -4,22 +4,21 @@
 #include <glib/gi18n.h>
 
 #include "wk-error.h"
-#include "wk-ftrace-compact.h"
 #include "wk-ftrace-tokenizer.h"
 #include "wk-pipeline.h"
 
 /* Its records stay in a core's cache. */
 #define BATCH_SIZE (96 * 1024)
 #define MOST_HELD_RECORDS (768 * 1024)
-#define MOST_KEPT_RECORDS (64 * 1024)
 #define RECORDS_BETWEEN_CHECKS 4096
 
 typedef struct
 {
   GArray *bundles; /* on one clock */
   guint64 size;
-  WkTime floor;          /* no later batch has an earlier time */
-  WkFtraceTokens tokens; /* its own records, and once it is joined, those that are due */
+  WkTime floor; /* no later batch has an earlier time */
+  WkFtraceTokens tokens;
+  WkDueRecords due; /* once it is joined */
   GError *error;
 } Batch;
 
@@ -35,18 +34,16 @@ typedef struct
   WkFtrace *ftrace;
   Batch *batches;
   Worker *workers;
+  WkRunMerger *merger;
   gboolean converts;
 
   /* The read stage's. */
   const WkBundle *next;
 
   /* The join stage's. */
-  WkRunMerger *merger;
   gboolean guesses_layout;
   WkStateLayout layout;
   gboolean has_failed;
-  WkTime latest;
-  gint32 running[WK_MOST_CPUS];
 
   /* The apply stage's. */
   WkBuilder *builder;
@@ -98,6 +95,7 @@ tokenize_batch (gpointer data, guint slot, guint number)
   Worker *worker = &building->workers[number];
 
   wk_ftrace_tokens_empty (&batch->tokens);
+  wk_run_merger_borrow (building->merger, &batch->tokens.records);
   for (guint i = 0; i < batch->bundles->len; i++)
     {
       const WkBundle *bundle = &g_array_index (batch->bundles, WkBundle, i);
@@ -109,35 +107,7 @@ tokenize_batch (gpointer data, guint slot, guint number)
       wk_ftrace_tokenizer_add (worker->tokenizer, bundle,
                                (WireBytes){ bytes, bytes + bundle->size }, &batch->tokens);
     }
-}
-
-/* A compact event leaves out the running task: it is the one that its CPU last switched to. Until
- * that is known, such events are only listed. */
-static void
-fill_in_tasks (Building *building, const WkRecords *records)
-{
-  const WkRecord *end = records->items + records->count;
-  WkTime latest = building->latest;
-
-  for (WkRecord *record = records->items; record < end; record++)
-    {
-      gint32 *running = &building->running[record->cpu];
-      const gint32 tid = *running;
-      const gboolean is_compact = (record->place & WK_PLACE_COMPACT) != 0;
-      const gboolean is_switch = record->kind == WK_RECORD_SWITCH;
-
-      /* Kinds follow each other at random, so these are chosen by masks and not by branches. */
-      *running ^= (tid ^ record->sched.next_tid) & -is_switch;
-      record->tid ^= (record->tid ^ tid) & -is_compact;
-      record->sched.prev_tid ^= (record->sched.prev_tid ^ tid) & -(is_compact & is_switch);
-      if (G_UNLIKELY (record->kind == WK_RECORD_LOST))
-        *running = WK_NO_ID;
-      else if (G_UNLIKELY (record->tid == WK_NO_ID))
-        record->kind = WK_RECORD_RAW;
-      /* This changes a time only if the file has changed since its bundles were noted. */
-      latest = record->time = MAX (record->time, latest);
-    }
-  building->latest = latest;
+  wk_records_note_times (&batch->tokens.records);
 }
 
 static void
@@ -182,9 +152,7 @@ join_batch (gpointer data, guint slot)
   if (building->converts)
     convert_times (building, batch);
   building->has_failed =
-      !wk_run_merger_add (building->merger, records, batch->floor, &batch->error);
-  if (!building->has_failed && records->count > 0)
-    fill_in_tasks (building, records);
+      !wk_run_merger_add (building->merger, records, batch->floor, &batch->due, &batch->error);
 }
 
 static gboolean
@@ -196,6 +164,13 @@ report (Building *building, double fraction)
                     import->user_data);
   return !g_cancellable_set_error_if_cancelled (import->cancellable, &building->error) &&
          wk_builder_check (building->builder, &building->error);
+}
+
+static void
+build_due (Building *building, WkDueRecords *due)
+{
+  wk_builder_merge (building->builder, due->items, due->count);
+  wk_run_merger_give_back (building->merger, due);
 }
 
 static gboolean
@@ -214,9 +189,7 @@ apply_batch (gpointer data, guint slot)
 
       wk_builder_count_at (building->builder, note->fault, note->count, note->offset, NULL);
     }
-  wk_builder_merge (building->builder, tokens->records.items, tokens->records.count);
-  if (tokens->records.capacity > MOST_KEPT_RECORDS)
-    wk_records_clear (&tokens->records);
+  build_due (building, &batch->due);
   building->size += batch->size;
   return report (building, (double) building->size / (double) building->reader->ftrace_size /
                                (building->converts ? 2 : 1));
@@ -247,6 +220,7 @@ run_pipeline (Building *building)
     {
       g_array_unref (batches[i].bundles);
       wk_ftrace_tokens_clear (&batches[i].tokens);
+      wk_due_records_clear (&batches[i].due);
       g_clear_error (&batches[i].error);
     }
   for (guint i = 0; i < n_workers; i++)
@@ -259,19 +233,17 @@ run_pipeline (Building *building)
 static void
 drain (Building *building)
 {
-  WkRecords records = { 0 };
+  WkDueRecords due = { 0 };
 
   for (double done = 0; building->error == NULL && done < 1;)
     {
-      done = wk_run_merger_drain (building->merger, &records, RECORDS_BETWEEN_CHECKS,
-                                  &building->error);
-      if (records.count == 0)
+      done = wk_run_merger_drain (building->merger, RECORDS_BETWEEN_CHECKS, &due, &building->error);
+      if (due.count == 0)
         break;
-      fill_in_tasks (building, &records);
-      wk_builder_merge (building->builder, records.items, records.count);
+      build_due (building, &due);
       report (building, building->converts ? (1 + done) / 2 : 1);
     }
-  wk_records_clear (&records);
+  wk_due_records_clear (&due);
 }
 
 /* Kernel 4.14 changed the bits of a task's state, but some vendors' 4.14 kept the old ones. */
@@ -341,8 +313,6 @@ wk_ftrace_build (WkPacketReader *reader, double progress, GError **error)
   building->first_progress = progress;
   building->merger =
       wk_run_merger_new (MOST_HELD_RECORDS, wk_trace_writer_folder (reader->import->writer));
-  for (guint cpu = 0; cpu < WK_MOST_CPUS; cpu++)
-    building->running[cpu] = WK_NO_ID;
   choose_layout (building);
   choose_clock (building);
   run_pipeline (building);

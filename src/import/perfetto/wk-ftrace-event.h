@@ -62,28 +62,8 @@ typedef struct
   WireBytes message;
 } WkFtraceHead;
 
-/* Takes the tag of the varint field @number, which is below 16, if that comes next. */
-static inline gboolean
-wk_take_tag (WireBytes *message, guint number)
-{
-  if (wire_is_empty (*message) || *message->at != (number << 3 | WIRE_VARINT))
-    return FALSE;
-  message->at++;
-  return TRUE;
-}
-
-/* Takes the time and the thread off an FtraceEvent, where they come first, as the recorder writes
- * them. Returns FALSE if it is damaged. */
-G_ALWAYS_INLINE static inline gboolean
-wk_ftrace_take_stamp (WireBytes *event, guint64 *time, guint64 *tid)
-{
-  *time = G_MAXUINT64;
-  *tid = 0;
-  return (!wk_take_tag (event, WK_FTRACE_TIME) || wire_wide_varint (event, time)) &&
-         (!wk_take_tag (event, WK_FTRACE_TID) || wire_wide_varint (event, tid));
-}
-
-/* Reads what follows the stamp, which @head has. */
+/* Reads what follows the stamp, which @head has: the time and the thread, where they come first, as
+ * the recorder writes them. */
 static inline gboolean
 wk_ftrace_read_rest (WireBytes rest, WkFtraceHead *head)
 {
@@ -110,9 +90,8 @@ wk_ftrace_read_rest (WireBytes rest, WkFtraceHead *head)
 static inline gboolean
 wk_ftrace_read_head (WireBytes event, WkFtraceHead *head)
 {
-  *head = (WkFtraceHead){ .flags = -1 };
-  return wk_ftrace_take_stamp (&event, &head->time, &head->tid) &&
-         wk_ftrace_read_rest (event, head);
+  *head = (WkFtraceHead){ .time = G_MAXUINT64 };
+  return wk_ftrace_read_rest (event, head);
 }
 
 typedef struct

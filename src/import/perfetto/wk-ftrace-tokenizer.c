@@ -1,9 +1,10 @@
 #include "wk-ftrace-tokenizer.h"
 
+#include "wire-stamped.h"
 #include "wk-ftrace-compact.h"
 #include "wk-ftrace-payload.h"
 
-#define LEAST_GROWTH 4096
+#define LEAST_GROWTH 4096 /* records */
 #define RECORDS_AHEAD 16
 
 /* Of the kernel's common flags. */
@@ -11,15 +12,6 @@
 
 /* Events are taken in groups, so that their entries in the memo are fetched side by side. */
 #define GROUP_EVENTS 32
-
-typedef struct
-{
-  guint64 time;
-  guint64 tid;
-  guint64 place;
-  WireBytes rest;     /* what follows its stamp */
-  WkMemoEntry *entry; /* NULL if none can hold it */
-} Event;
 
 struct WkFtraceTokenizer
 {
@@ -83,15 +75,19 @@ note (WkFtraceTokenizer *tokenizer, WkFault fault, guint64 count)
     g_array_append_val (tokenizer->tokens->notes, added);
 }
 
-/* Returns a record whose meaning is not set. */
-G_ALWAYS_INLINE static inline WkRecord *
-add_record (WkRecords *records, guint64 time, guint64 place, gint32 tid)
+/* Returns room for @count records, which it does not count yet. */
+static inline WkRecord *
+make_room (WkRecords *records, gsize count)
 {
-  WkRecord *record;
-
-  if (G_UNLIKELY (records->count + RECORDS_AHEAD >= records->capacity))
+  if (G_UNLIKELY (records->count + count + RECORDS_AHEAD > records->capacity))
     wk_records_reserve (records, LEAST_GROWTH);
-  record = &records->items[records->count++];
+  return records->items + records->count;
+}
+
+/* Sets all but the meaning. */
+G_ALWAYS_INLINE static inline WkRecord *
+stamp (WkRecord *record, guint64 time, guint64 place, gint32 tid)
+{
   /* Another core may have had this memory last. */
   __builtin_prefetch (record + RECORDS_AHEAD, 1);
   record->time = (WkTime) time;
@@ -118,20 +114,23 @@ place_of (const WkFtraceTokenizer *tokenizer, const guint8 *at)
   return tokenizer->bundle->place + (at - tokenizer->start);
 }
 
-static void
-parse_event (WkFtraceTokenizer *tokenizer, const Event *event)
+/* Returns FALSE if the event is damaged. @entry, if not NULL, is where the memo may keep it. */
+static gboolean
+parse_event (WkFtraceTokenizer *tokenizer,
+             const WireStamped *event,
+             WkMemoEntry *entry,
+             WkRecord *record)
 {
-  WkFtraceHead head = { event->time, event->tid };
-  WkRecord *record;
+  WkFtraceHead head = { event->first, event->second };
   WkFault fault;
 
   if (G_UNLIKELY (!wk_ftrace_read_rest (event->rest, &head) || head.time > WK_TIME_MAX ||
                   head.tid > G_MAXINT32 || head.number == 0))
     {
       note (tokenizer, WK_FAULT_BAD_EVENT, 1);
-      return;
+      return FALSE;
     }
-  record = add_record (&tokenizer->tokens->records, head.time, event->place, (gint32) head.tid);
+  stamp (record, head.time, place_of (tokenizer, event->start), (gint32) head.tid);
   make_blank (record, tokenizer->bundle->cpu, head.flags);
   fault = wk_ftrace_interpret (&tokenizer->reader, &head, record);
   if (G_UNLIKELY (fault != WK_N_FAULTS))
@@ -139,40 +138,37 @@ parse_event (WkFtraceTokenizer *tokenizer, const Event *event)
       record->kind = WK_RECORD_RAW;
       note (tokenizer, fault, 1);
     }
-  else if (event->entry != NULL && wk_ftrace_repeats (&tokenizer->reader, &head))
-    wk_memo_entry_keep (event->entry, event->rest, record);
+  else if (entry != NULL && wk_ftrace_repeats (&tokenizer->reader, &head))
+    wk_memo_entry_keep (entry, event->rest, record);
+  return TRUE;
 }
 
 G_GNUC_NO_INLINE static void
-add_events (WkFtraceTokenizer *tokenizer, const Event *events, guint count)
+add_events (WkFtraceTokenizer *tokenizer, const WireStamped *events, gsize count)
 {
   WkRecords *records = &tokenizer->tokens->records;
+  WkRecord *record = make_room (records, count);
   const guint16 cpu = tokenizer->bundle->cpu;
+  const guint8 *start = tokenizer->start;
+  const guint64 place = tokenizer->bundle->place;
+  WkMemoEntry *entries[GROUP_EVENTS];
 
-  for (const Event *event = events; event < events + count; event++)
-    if (event->entry != NULL && wk_memo_entry_holds (event->entry, event->rest))
+  for (gsize i = 0; i < count; i++)
+    entries[i] = G_LIKELY (wk_memo_fits (events[i].rest) && events[i].first <= WK_TIME_MAX &&
+                           events[i].second <= G_MAXINT32)
+                     ? wk_memo_fetch (&tokenizer->memo, events[i].rest)
+                     : NULL;
+  for (gsize i = 0; i < count; i++)
+    if (entries[i] != NULL && wk_memo_entry_holds (entries[i], events[i].rest))
       {
-        WkRecord *record = add_record (records, event->time, event->place, (gint32) event->tid);
-
-        wk_memo_entry_recall (event->entry, record);
-        record->cpu = cpu;
+        stamp (record, events[i].first, place + (events[i].start - start),
+               (gint32) events[i].second);
+        wk_memo_entry_recall (entries[i], record);
+        (record++)->cpu = cpu;
       }
     else
-      parse_event (tokenizer, event);
-}
-
-G_ALWAYS_INLINE static inline void
-begin_event (WkFtraceTokenizer *tokenizer, WireBytes bytes, guint64 place, Event *event)
-{
-  guint64 time;
-  guint64 tid;
-
-  /* With nothing left, it counts as damaged. */
-  if (G_UNLIKELY (!wk_ftrace_take_stamp (&bytes, &time, &tid)))
-    bytes.at = bytes.end;
-  *event = (Event){ time, tid, place, bytes };
-  if (G_LIKELY (wk_memo_fits (bytes) && time <= WK_TIME_MAX && tid <= G_MAXINT32))
-    event->entry = wk_memo_fetch (&tokenizer->memo, bytes);
+      record += parse_event (tokenizer, &events[i], entries[i], record);
+  records->count = record - records->items;
 }
 
 /* Returns how many of them are damaged. */
@@ -183,6 +179,7 @@ add_compact_events (WkFtraceTokenizer *tokenizer, const WkCompactBatch *batch, g
   const guint n_names = tokenizer->names->len;
   const guint16 cpu = tokenizer->bundle->cpu;
   WkRecords *records = &tokenizer->tokens->records;
+  WkRecord *next = make_room (records, batch->count);
   guint n_damaged = 0;
 
   for (guint i = 0; i < batch->count; i++)
@@ -197,7 +194,8 @@ add_compact_events (WkFtraceTokenizer *tokenizer, const WkCompactBatch *batch, g
           continue;
         }
       name = names[event.name] & -(guint32) (event.tid != 0);
-      record = make_blank (add_record (records, event.time, place + i, WK_NO_ID), cpu, event.flags);
+      record = make_blank (stamp (next++, event.time, place + i, WK_NO_ID), cpu, event.flags);
+      record->flags |= WK_RECORD_TASK_IMPLIED;
       if (event.is_switch)
         {
           record->kind = WK_RECORD_SWITCH;
@@ -216,6 +214,7 @@ add_compact_events (WkFtraceTokenizer *tokenizer, const WkCompactBatch *batch, g
           record->task.target_cpu = wk_ftrace_target_cpu (event.target_cpu);
         }
     }
+  records->count = next - records->items;
   return n_damaged;
 }
 
@@ -229,9 +228,6 @@ add_compact (WkFtraceTokenizer *tokenizer, WireBytes message)
 
   wk_compact_init (&compact, message);
   g_array_set_size (tokenizer->names, 0);
-  for (WireBytes rest = message; wk_compact_next_name (&rest, &text);)
-    __builtin_prefetch (wk_string_cache_entry (&tokenizer->reader.strings, (const char *) text.at,
-                                               wire_size (text)));
   while (wk_compact_next_name (&message, &text))
     {
       const WkStringId name = wk_intern (&tokenizer->reader.strings, wk_span_of_bytes (text));
@@ -243,14 +239,23 @@ add_compact (WkFtraceTokenizer *tokenizer, WireBytes message)
   note (tokenizer, WK_FAULT_BAD_EVENT, MAX (compact.n_damaged, (guint) !wire_is_empty (message)));
 }
 
+static void
+add_loss (WkFtraceTokenizer *tokenizer)
+{
+  WkRecords *records = &tokenizer->tokens->records;
+  WkRecord *record = stamp (make_room (records, 1), tokenizer->bundle->first, 0, WK_NO_ID);
+
+  make_blank (record, tokenizer->bundle->cpu, -1)->kind = WK_RECORD_LOST;
+  records->count++;
+}
+
 void
 wk_ftrace_tokenizer_add (WkFtraceTokenizer *tokenizer,
                          const WkBundle *bundle,
                          WireBytes bytes,
                          WkFtraceTokens *tokens)
 {
-  Event events[GROUP_EVENTS];
-  guint count = 0;
+  WireStamped events[GROUP_EVENTS];
   WireField field;
 
   tokenizer->bundle = bundle;
@@ -258,19 +263,18 @@ wk_ftrace_tokenizer_add (WkFtraceTokenizer *tokenizer,
   tokenizer->tokens = tokens;
   tokenizer->reader.generation = bundle->generation;
   if (bundle->follows_loss)
-    make_blank (add_record (&tokens->records, bundle->first, 0, WK_NO_ID), bundle->cpu, -1)->kind =
-        WK_RECORD_LOST;
-  for (const guint8 *at = bytes.at; wire_next (&bytes, &field); at = bytes.at)
+    add_loss (tokenizer);
+  for (const guint8 *at = bytes.at;; at = bytes.at)
     {
-      if (G_LIKELY (field.number == WK_BUNDLE_EVENT))
-        begin_event (tokenizer, field.bytes, place_of (tokenizer, at), &events[count++]);
-      if (count == GROUP_EVENTS || field.number == WK_BUNDLE_COMPACT)
-        {
-          add_events (tokenizer, events, count);
-          count = 0;
-        }
-      if (field.number == WK_BUNDLE_COMPACT)
+      const gsize count = wire_take_stamped (&bytes, WK_BUNDLE_EVENT, events, GROUP_EVENTS);
+
+      if (count > 0)
+        add_events (tokenizer, events, count);
+      else if (!wire_next (&bytes, &field))
+        break;
+      else if (field.number == WK_BUNDLE_EVENT)
+        add_events (tokenizer, &(WireStamped){ at, G_MAXUINT64, 0, field.bytes }, 1);
+      else if (field.number == WK_BUNDLE_COMPACT)
         add_compact (tokenizer, field.bytes);
     }
-  add_events (tokenizer, events, count);
 }

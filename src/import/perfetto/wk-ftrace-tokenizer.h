@@ -18,7 +18,7 @@ typedef struct
   guint64 offset;
 } WkFtraceNote;
 
-/* The task of a compact event is not set. All zeroes may be emptied or cleared. */
+/* All zeroes may be emptied or cleared. */
 typedef struct
 {
   WkRecords records;

@@ -1,15 +1,16 @@
-/* Records stay in the memory that they came in, and are copied once, when they are due. The due
- * ones are sorted by radix, since a heap of the runs mispredicts at almost every record. */
+/* Records stay in the memory that they came in, and only their addresses are put in order. That is
+ * done by radix, since a heap of the runs mispredicts at almost every record. */
 
 #include "wk-run-merger.h"
+
+#include <pthread.h>
 
 #include "wk-radix.h"
 #include "wk-sorter.h"
 
 #define MOST_RUNS 16384
-#define MOST_SPARES 4
+#define MOST_SPARES 16
 #define LARGEST_SPARE (32 * 1024)
-#define RECORDS_AHEAD 16
 #define SORT_RUN_RECORDS (512 * 1024)
 
 /* What is left of an ascending run. */
@@ -35,10 +36,13 @@ struct WkRunMerger
   GArray *batches; /* by age; none is empty */
   GArray *runs;    /* the same */
   gsize n_held;    /* with those that are out, but whose memory is not free */
-  WkRecords spares[MOST_SPARES];
-  guint n_spares;
   WkRadixKey *keys;
   gsize key_capacity;
+  WkTime latest; /* that is out */
+
+  pthread_mutex_t lock; /* of the spares */
+  WkRecords spares[MOST_SPARES];
+  guint n_spares;
 
   WkSorter *sorter;
   guint64 n_sorted; /* 0 until it is drained */
@@ -58,12 +62,57 @@ wk_records_reserve (WkRecords *records, gsize count)
     memcpy (items, records->items, records->count * sizeof *items);
   g_aligned_free (records->items);
   records->items = items;
+  records->times = g_renew (WkTime, records->times, records->capacity);
 }
 
 void
 wk_records_clear (WkRecords *records)
 {
   g_aligned_free (records->items);
+  g_free (records->times);
+  *records = (WkRecords){ 0 };
+}
+
+void
+wk_records_note_times (WkRecords *records)
+{
+  const WkRecords all = *records;
+
+#pragma GCC unroll 4
+  for (gsize i = 0; i < all.count; i++)
+    all.times[i] = all.items[i].time;
+}
+
+void
+wk_due_records_clear (WkDueRecords *due)
+{
+  g_clear_pointer (&due->spent, g_array_unref);
+  g_free ((gpointer) due->items);
+  *due = (WkDueRecords){ 0 };
+}
+
+static const WkRecord **
+resize_due (WkDueRecords *due, gsize count)
+{
+  if (due->capacity < count)
+    {
+      due->capacity = count + count / 2;
+      due->items = g_renew (const WkRecord *, due->items, due->capacity);
+    }
+  due->count = count;
+  return due->items;
+}
+
+/* Takes @records. */
+static void
+spend (WkDueRecords *due, WkRecords *records)
+{
+  if (due->spent == NULL)
+    {
+      due->spent = g_array_new (FALSE, FALSE, sizeof (WkRecords));
+      g_array_set_clear_func (due->spent, (GDestroyNotify) wk_records_clear);
+    }
+  g_array_append_vals (due->spent, records, 1);
   *records = (WkRecords){ 0 };
 }
 
@@ -72,6 +121,7 @@ wk_run_merger_new (gsize most_held, const char *folder)
 {
   WkRunMerger *merger = g_new0 (WkRunMerger, 1);
 
+  pthread_mutex_init (&merger->lock, NULL);
   merger->folder = folder;
   merger->most_held = most_held;
   merger->batches = g_array_new (FALSE, FALSE, sizeof (Batch));
@@ -90,29 +140,63 @@ wk_run_merger_free (WkRunMerger *merger)
   g_array_unref (merger->runs);
   g_free (merger->keys);
   g_clear_pointer (&merger->sorter, wk_sorter_free);
+  pthread_mutex_destroy (&merger->lock);
   g_free (merger);
 }
 
-/* Leaves @records empty, with spare memory if there is any. */
-static void
-hold (WkRunMerger *merger, WkRecords *records)
+void
+wk_run_merger_borrow (WkRunMerger *merger, WkRecords *records)
 {
-  const WkRecord *items = records->items;
-  Batch batch = { *records, records->count };
-
-  for (guint32 first = 0, end = 1; first < batch.left; first = end++, batch.n_runs++)
-    {
-      while (end < batch.left && items[end].time >= items[end - 1].time)
-        end++;
-      g_array_append_vals (merger->runs, &(Run){ items[first].time, first, end }, 1);
-    }
-  g_array_append_val (merger->batches, batch);
-  merger->n_held += batch.left;
-  *records = merger->n_spares > 0 ? merger->spares[--merger->n_spares] : (WkRecords){ 0 };
+  pthread_mutex_lock (&merger->lock);
+  if (records->capacity == 0 && merger->n_spares > 0)
+    *records = merger->spares[--merger->n_spares];
+  pthread_mutex_unlock (&merger->lock);
   records->count = 0;
 }
 
-/* Takes the due records off their runs. A key's item is a batch's number, and a place in it. */
+void
+wk_run_merger_give_back (WkRunMerger *merger, WkDueRecords *due)
+{
+  due->count = 0;
+  if (due->spent == NULL)
+    return;
+  pthread_mutex_lock (&merger->lock);
+  for (guint i = 0; i < due->spent->len && merger->n_spares < MOST_SPARES; i++)
+    {
+      WkRecords *records = &g_array_index (due->spent, WkRecords, i);
+
+      if (records->capacity <= LARGEST_SPARE && records->capacity > LARGEST_SPARE / 16)
+        {
+          merger->spares[merger->n_spares++] = *records;
+          *records = (WkRecords){ 0 };
+        }
+    }
+  pthread_mutex_unlock (&merger->lock);
+  g_array_set_size (due->spent, 0);
+  if (due->capacity > LARGEST_SPARE)
+    wk_due_records_clear (due);
+}
+
+/* Takes @records. */
+static void
+hold (WkRunMerger *merger, WkRecords *records)
+{
+  const WkTime *times = records->times;
+  const gsize count = records->count;
+  Batch batch = { *records, count };
+
+  for (gsize first = 0, end = 1; first < count; first = end++, batch.n_runs++)
+    {
+      while (end < count && times[end] >= times[end - 1])
+        end++;
+      g_array_append_vals (merger->runs, &(Run){ times[first], first, end }, 1);
+    }
+  g_array_append_val (merger->batches, batch);
+  merger->n_held += count;
+  *records = (WkRecords){ 0 };
+}
+
+/* Takes the due records off their runs. */
 static gsize
 list_due (WkRunMerger *merger, WkTime floor)
 {
@@ -126,49 +210,55 @@ list_due (WkRunMerger *merger, WkTime floor)
       merger->keys = g_new (WkRadixKey, 2 * merger->key_capacity);
     }
   key = merger->keys;
-  for (guint64 i = 0; i < merger->batches->len; i++)
+  for (guint i = 0; i < merger->batches->len; i++)
     {
       Batch *batch = &g_array_index (merger->batches, Batch, i);
-      const WkRecord *items = batch->records.items;
+      const WkTime *times = batch->records.times;
+      WkRecord *items = batch->records.items;
 
       for (const Run *end = run + batch->n_runs; run < end; run++)
         if (run->time <= floor)
           {
-            const guint32 run_end = run->end;
-            guint32 next = run->next;
+            const gsize run_end = run->end;
+            gsize next = run->next;
 
-            for (; next < run_end && items[next].time <= floor; next++)
-              *key++ = (WkRadixKey){ items[next].time, i << 32 | next };
+            for (; next < run_end && times[next] <= floor; next++)
+              *key++ = (WkRadixKey){ times[next], .address = &items[next] };
             batch->left -= next - run->next;
-            *run = (Run){ next < run_end ? items[next].time : 0, next, run_end };
+            *run = (Run){ next < run_end ? times[next] : 0, next, run_end };
           }
     }
   return key - merger->keys;
 }
 
+/* Only a damaged event, or a file that has changed since its floors were found, comes too late. */
 static void
-give_out (WkRunMerger *merger, WkTime floor, WkRecords *due)
+keep_order (WkRunMerger *merger, WkRecord *record)
+{
+  merger->latest = record->time = MAX (record->time, merger->latest);
+}
+
+static void
+give_out (WkRunMerger *merger, WkTime floor, WkDueRecords *due)
 {
   const gsize count = list_due (merger, floor);
-  const Batch *batches = (const Batch *) merger->batches->data;
+  const WkRecord **items = resize_due (due, count);
   const WkRadixKey *keys = merger->keys;
-  WkRecord *to;
 
+  if (count == 0)
+    return;
   wk_radix_sort (merger->keys, count);
-  wk_records_reserve (due, count);
-  to = due->items;
+#pragma GCC unroll 4
   for (gsize i = 0; i < count; i++)
-    {
-      if (i + RECORDS_AHEAD < count)
-        __builtin_prefetch (to + i + RECORDS_AHEAD, 1);
-      to[i] = batches[keys[i].item >> 32].records.items[(guint32) keys[i].item];
-    }
-  due->count = count;
+    items[i] = keys[i].address;
+  for (gsize i = 0; i < count && keys[i].key < merger->latest; i++)
+    keep_order (merger, keys[i].address);
+  merger->latest = MAX (merger->latest, keys[count - 1].key);
 }
 
 /* A quiet CPU's few records may stay long, so a batch that is mostly out moves to less memory. */
 static void
-shrink (WkRunMerger *merger, Batch *batch, Run *runs)
+shrink (Batch *batch, Run *runs, WkDueRecords *due)
 {
   WkRecords rest = { 0 };
 
@@ -181,16 +271,13 @@ shrink (WkRunMerger *merger, Batch *batch, Run *runs)
       run->next = rest.count;
       run->end = rest.count += count;
     }
-  if (merger->n_spares < MOST_SPARES && batch->records.capacity <= LARGEST_SPARE &&
-      batch->records.capacity > LARGEST_SPARE / 16)
-    merger->spares[merger->n_spares++] = batch->records;
-  else
-    wk_records_clear (&batch->records);
+  wk_records_note_times (&rest);
+  spend (due, &batch->records);
   batch->records = rest;
 }
 
 static void
-drop_what_is_out (WkRunMerger *merger)
+drop_what_is_out (WkRunMerger *merger, WkDueRecords *due)
 {
   Batch *batches = (Batch *) merger->batches->data;
   Run *runs = (Run *) merger->runs->data;
@@ -209,7 +296,7 @@ drop_what_is_out (WkRunMerger *merger)
           runs[n_runs++] = *run;
       batch.n_runs = n_runs - first;
       if (batch.left <= batch.records.count / 8)
-        shrink (merger, &batch, runs + first);
+        shrink (&batch, runs + first, due);
       if (batch.left > 0)
         batches[n_batches++] = batch;
       merger->n_held += batch.records.count;
@@ -219,7 +306,7 @@ drop_what_is_out (WkRunMerger *merger)
 }
 
 static gboolean
-begin_sorting (WkRunMerger *merger, GError **error)
+begin_sorting (WkRunMerger *merger, WkDueRecords *due, GError **error)
 {
   const Run *run = (const Run *) merger->runs->data;
 
@@ -232,17 +319,18 @@ begin_sorting (WkRunMerger *merger, GError **error)
 
       for (const Run *end = run + batch->n_runs; run < end; run++)
         wk_sorter_add (merger->sorter, batch->records.items + run->next, run->end - run->next);
-      wk_records_clear (&batch->records);
+      spend (due, &batch->records);
     }
   return TRUE;
 }
 
 gboolean
-wk_run_merger_add (WkRunMerger *merger, WkRecords *records, WkTime floor, GError **error)
+wk_run_merger_add (
+    WkRunMerger *merger, WkRecords *records, WkTime floor, WkDueRecords *due, GError **error)
 {
   if (merger->sorter == NULL &&
       (floor < 0 || merger->runs->len > MOST_RUNS || merger->n_held > merger->most_held) &&
-      !begin_sorting (merger, error))
+      !begin_sorting (merger, due, error))
     return FALSE;
   if (merger->sorter != NULL)
     {
@@ -254,23 +342,31 @@ wk_run_merger_add (WkRunMerger *merger, WkRecords *records, WkTime floor, GError
     hold (merger, records);
   if (merger->n_held > 0)
     {
-      give_out (merger, floor, records);
-      drop_what_is_out (merger);
+      give_out (merger, floor, due);
+      drop_what_is_out (merger, due);
     }
   return TRUE;
 }
 
 double
-wk_run_merger_drain (WkRunMerger *merger, WkRecords *records, gsize count, GError **error)
+wk_run_merger_drain (WkRunMerger *merger, gsize count, WkDueRecords *due, GError **error)
 {
-  records->count = 0;
+  WkRecords records = { 0 };
+
   if (merger->sorter != NULL && merger->n_drained == 0 &&
       !wk_sorter_finish (merger->sorter, &merger->n_sorted, error))
     return -1;
   count = MIN (count, merger->n_sorted - merger->n_drained);
-  wk_records_reserve (records, count);
-  while (records->count < count)
-    records->items[records->count++] = *(const WkRecord *) wk_sorter_next (merger->sorter);
+  wk_run_merger_borrow (merger, &records);
+  wk_records_reserve (&records, count);
+  resize_due (due, count);
+  for (gsize i = 0; i < count; i++)
+    {
+      records.items[i] = *(const WkRecord *) wk_sorter_next (merger->sorter);
+      keep_order (merger, &records.items[i]);
+      due->items[i] = &records.items[i];
+    }
+  spend (due, &records);
   merger->n_drained += count;
   return merger->n_drained < merger->n_sorted
              ? (double) merger->n_drained / (double) merger->n_sorted

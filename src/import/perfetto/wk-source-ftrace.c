@@ -1,11 +1,12 @@
 /* Notes each bundle of kernel events, and what was lost. See wk-ftrace.h. */
 
+#include "wire-stamped.h"
 #include "wk-ftrace-compact.h"
 #include "wk-ftrace.h"
 #include "wk-packet-frame.h"
 
 #define PACKET_FTRACE_STATS 34
-#define BYTES_AHEAD 1024
+#define GROUP_EVENTS 32
 #define SORT_RUN_BUNDLES (128 * 1024)
 
 /* A larger bundle is noted in pieces, which bounds the memory that decoding takes. */
@@ -99,15 +100,29 @@ describe_event (const WkPacket *packet, WireBytes description)
                           (WkInternedName){ number, 0, WK_INTERNED_FTRACE }, 0, descriptor);
 }
 
-static inline guint64
-time_of (WireBytes event)
+static inline void
+widen (Piece *piece, guint64 time)
 {
-  WireBytes rest = event;
+  piece->least = MIN (piece->least, time);
+  piece->most = MAX (piece->most, time);
+}
+
+static void
+note_field (Piece *piece, const WireField *field, WireField *fields)
+{
   WkFtraceHead head;
 
-  if (!wk_take_tag (&rest, WK_FTRACE_TIME) || !wire_wide_varint (&rest, &head.time))
-    wk_ftrace_read_head (event, &head);
-  return head.time;
+  if (field->number == WK_BUNDLE_EVENT)
+    {
+      wk_ftrace_read_head (field->bytes, &head);
+      widen (piece, head.time);
+    }
+  else if (field->number == WK_BUNDLE_COMPACT)
+    wk_compact_widen (field->bytes, &piece->least, &piece->most);
+  else if (field->number == WK_BUNDLE_DESCRIPTOR || field->number == WK_BUNDLE_ERROR)
+    piece->has_news = TRUE;
+  else if (field->number < WK_N_BUNDLE_FIELDS)
+    fields[field->number] = *field;
 }
 
 /* Takes a piece off @rest, and sets those of the bundle's own @fields that are in it. */
@@ -115,24 +130,21 @@ static Piece
 take_piece (WireBytes *rest, WireField *fields)
 {
   Piece piece = { *rest, G_MAXUINT64, 0 };
+  WireStamped events[GROUP_EVENTS];
   WireField field;
 
-  while (rest->at - piece.bytes.at < LARGEST_PIECE && wire_next (rest, &field))
-    if (G_LIKELY (field.number == WK_BUNDLE_EVENT))
-      {
-        const guint64 time = time_of (field.bytes);
+  while (rest->at - piece.bytes.at < LARGEST_PIECE)
+    {
+      const gsize count = wire_take_stamped (rest, WK_BUNDLE_EVENT, events, GROUP_EVENTS);
 
-        /* Each event's place waits for the one before. */
-        __builtin_prefetch (rest->at + MIN (wire_size (*rest), BYTES_AHEAD));
-        piece.least = MIN (piece.least, time);
-        piece.most = MAX (piece.most, time);
-      }
-    else if (field.number == WK_BUNDLE_COMPACT)
-      wk_compact_widen (field.bytes, &piece.least, &piece.most);
-    else if (field.number == WK_BUNDLE_DESCRIPTOR || field.number == WK_BUNDLE_ERROR)
-      piece.has_news = TRUE;
-    else if (field.number < WK_N_BUNDLE_FIELDS)
-      fields[field.number] = field;
+      for (gsize i = 0; i < count; i++)
+        widen (&piece, events[i].first);
+      if (count > 0)
+        continue;
+      if (!wire_next (rest, &field))
+        break;
+      note_field (&piece, &field, fields);
+    }
   piece.bytes.end = rest->at;
   return piece;
 }

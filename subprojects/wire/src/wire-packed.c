@@ -1,5 +1,7 @@
 #include "wire-packed.h"
 
+#include "wire-vectors.h"
+
 size_t
 wire_unpack_portably (WireBytes *bytes, uint64_t *values, size_t most)
 {
@@ -14,16 +16,13 @@ wire_unpack_portably (WireBytes *bytes, uint64_t *values, size_t most)
 
 #ifdef __x86_64__
 
-#include <immintrin.h>
-
 #define BLOCK 32
 #define WORD 8
-#define VECTOR_TARGET __attribute__ ((target ("avx2,bmi,bmi2")))
 
 /* Takes the varints that end in the first @size bytes of @block, after which a word can be read.
  * Their ends are found at once, so that none waits for the one before it. Returns the bytes used.
  */
-VECTOR_TARGET static inline size_t
+WIRE_VECTOR_TARGET static inline size_t
 unpack_block (const uint8_t *block, size_t size, uint64_t **values, const uint64_t *end)
 {
   const uint32_t more = _mm256_movemask_epi8 (_mm256_loadu_si256 ((const __m256i *) block));
@@ -54,7 +53,7 @@ unpack_block (const uint8_t *block, size_t size, uint64_t **values, const uint64
   return start;
 }
 
-VECTOR_TARGET static size_t
+WIRE_VECTOR_TARGET static size_t
 unpack_with_avx2 (WireBytes *bytes, uint64_t *values, size_t most)
 {
   WireBytes rest = *bytes;
@@ -86,12 +85,7 @@ unpack_with_avx2 (WireBytes *bytes, uint64_t *values, size_t most)
 size_t
 wire_unpack (WireBytes *bytes, uint64_t *values, size_t most)
 {
-  /* Before Zen 3, AMD's pext is slower than plain shifts. */
-  const bool has_vectors = __builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("bmi") &&
-                           __builtin_cpu_supports ("bmi2") && !__builtin_cpu_is ("amdfam15h") &&
-                           !__builtin_cpu_is ("amdfam17h");
-
-  return (has_vectors ? unpack_with_avx2 : wire_unpack_portably) (bytes, values, most);
+  return (wire_has_vectors () ? unpack_with_avx2 : wire_unpack_portably) (bytes, values, most);
 }
 
 #else

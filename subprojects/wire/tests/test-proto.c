@@ -1,4 +1,5 @@
 #include "wire-packed.h"
+#include "wire-stamped.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -181,6 +182,93 @@ unpacking_with_vectors_or_without_gives_what_one_by_one_does (void **state)
     }
 }
 
+/* Writes a varint of @size bytes, which is @value unless that is negative. */
+static uint8_t *
+put_varint (uint8_t *at, size_t size, int value, uint64_t *seed)
+{
+  for (size_t i = 0; i < size; i++, value >>= 7)
+    *at++ = ((value < 0 ? next_random (seed) : (uint64_t) value) & 0x7f) | (i + 1 < size) << 7;
+  return at;
+}
+
+/* Returns the end of a field that has about 60 bytes at most. */
+static uint8_t *
+put_stamped (uint8_t *at, uint64_t *seed)
+{
+  const size_t length_size = 1 + next_random (seed) % 5;
+  uint8_t *const body = at + 1 + length_size;
+  uint8_t *end = body;
+
+  for (uint8_t number = 1; number <= 2 + next_random (seed) % 3; number++)
+    if (next_random (seed) % 16 != 0)
+      {
+        *end++ = number << 3;
+        end = put_varint (end, 1 + next_random (seed) % WIRE_LONGEST_VARINT, -1, seed);
+      }
+  *at = 2 << 3 | WIRE_BYTES;
+  put_varint (at + 1, length_size, (int) (end - body), seed);
+  return end;
+}
+
+static void
+check_stamped (WireBytes bytes, const WireStamped *taken, size_t count)
+{
+  for (const WireStamped *one = taken; one < taken + count; one++)
+    {
+      WireField field;
+      WireField first;
+      WireField second = { 0 };
+
+      assert_ptr_equal (one->start, bytes.at);
+      assert_true (wire_next (&bytes, &field) && wire_next (&field.bytes, &first));
+      if (!wire_is_empty (field.bytes) && *field.bytes.at == 2 << 3)
+        assert_true (wire_next (&field.bytes, &second));
+      assert_true (field.number == 2 && first.number == 1 && first.type == WIRE_VARINT);
+      assert_true (one->first == first.value && one->second == second.value);
+      assert_memory_equal (&one->rest, &field.bytes, sizeof one->rest);
+    }
+}
+
+/* Half of the messages have a damaged byte, and most are cut short. */
+static void
+stamps_are_the_same_with_vectors_or_without_as_field_by_field (void **state)
+{
+  enum
+  {
+    MOST = 8,
+    TURNS = 20000
+  };
+  uint64_t seed = 1;
+  size_t n_taken = 0;
+
+  for (unsigned turn = 0; turn < TURNS; turn++)
+    {
+      const size_t most = next_random (&seed) % (MOST + 1);
+      uint8_t whole[MOST * 64];
+      uint8_t *end = whole;
+      WireStamped taken[2][MOST];
+      WireBytes rests[2];
+      uint8_t *bytes;
+      size_t size;
+      size_t count;
+
+      for (size_t i = 0; i < MOST; i++)
+        end = put_stamped (end, &seed);
+      size = 1 + next_random (&seed) % (end - whole);
+      bytes = memcpy (malloc (size), whole, size);
+      bytes[next_random (&seed) % size] ^= turn % 2 * next_random (&seed);
+      rests[0] = rests[1] = (WireBytes){ bytes, bytes + size };
+      n_taken += count = wire_take_stamped (&rests[0], 2, taken[0], most);
+      assert_int_equal (wire_take_stamped_portably (&rests[1], 2, taken[1], most), count);
+      assert_ptr_equal (rests[0].at, count > 0 ? taken[0][count - 1].rest.end : bytes);
+      assert_ptr_equal (rests[1].at, rests[0].at);
+      for (size_t way = 0; way < 2; way++)
+        check_stamped ((WireBytes){ bytes, bytes + size }, taken[way], count);
+      free (bytes);
+    }
+  assert_true (n_taken > TURNS);
+}
+
 static void
 zigzag_alternates_in_sign (void **state)
 {
@@ -201,6 +289,7 @@ main (void)
     cmocka_unit_test (what_no_writer_makes_is_damage),
     cmocka_unit_test (repeated_numbers_may_be_packed_or_not),
     cmocka_unit_test (unpacking_with_vectors_or_without_gives_what_one_by_one_does),
+    cmocka_unit_test (stamps_are_the_same_with_vectors_or_without_as_field_by_field),
     cmocka_unit_test (zigzag_alternates_in_sign),
   };
 

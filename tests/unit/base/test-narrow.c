@@ -11,6 +11,13 @@ typedef struct
 } Files;
 
 static void
+add (WkNarrowWriter *writer, guint64 value)
+{
+  writer->values[writer->count] = value;
+  wk_narrow_writer_advance (writer, 1);
+}
+
+static void
 open_files (Files *files)
 {
   assert_true (wk_file_writer_open (&files->heads, NULL, NULL));
@@ -63,7 +70,7 @@ values_of_any_spread_come_back_wherever_the_writing_pauses (void **state)
       for (gsize i = 0; i < COUNT; i++)
         {
           values[i] = base + (n_bits > 0 ? random_bits (random) >> (64 - n_bits) : 0);
-          wk_narrow_writer_add (&files.writer, values[i]);
+          add (&files.writer, values[i]);
           if (g_rand_int_range (random, 0, 300) == 0 || i + 1 == WK_NARROW_BLOCK)
             assert_holds (&files, values, i + 1);
         }
@@ -79,7 +86,7 @@ times_that_are_microseconds_apart_take_under_half_the_room (void **state)
 
   open_files (&files);
   for (guint64 i = 0; i < COUNT; i++)
-    wk_narrow_writer_add (&files.writer, G_GUINT64_CONSTANT (86400000000000) + i * 5000);
+    add (&files.writer, G_GUINT64_CONSTANT (86400000000000) + i * 5000);
   wk_narrow_writer_flush (&files.writer);
   assert_true (wk_file_writer_size (&files.heads) + wk_file_writer_size (&files.body) <
                COUNT * sizeof (guint64) / 2);

@@ -25,7 +25,7 @@ check_sort (GRand *random, gsize count, guint n_bits, gboolean has_outliers)
       const gboolean is_outlier = has_outliers && g_rand_int_range (random, 0, 100) == 0;
 
       expected[i] = keys[i] =
-          (WkRadixKey){ (gint64) (is_outlier ? bits : bits >> (64 - n_bits)), i };
+          (WkRadixKey){ (gint64) (is_outlier ? bits : bits >> (64 - n_bits)), .item = i };
     }
   qsort (expected, count, sizeof *expected, compare_keys);
   wk_radix_sort (keys, count);
