@@ -5,6 +5,7 @@ base_sources = files(
   'wk-files.c',
   'wk-helper.c',
   'wk-id-map.c',
+  'wk-large-pages.c',
   'wk-narrow.c',
   'wk-pipeline.c',
   'wk-program.c',

@@ -1,5 +1,7 @@
 #include "wk-id-map.h"
 
+#include "wk-large-pages.h"
+
 #define FIRST_SIZE 4
 
 /* A collision costs a mispredicted branch, so a map that is neither one of many tiny ones nor too
@@ -18,16 +20,17 @@ is_full (const WkIdMap *map)
 static void
 grow (WkIdMap *map)
 {
-  g_autofree WkIdMapSlot *old = map->slots;
+  WkIdMapSlot *old = map->slots;
   gsize old_size = old != NULL ? map->mask + 1 : 0;
   gsize size = MAX (FIRST_SIZE, old_size * 2);
 
-  map->slots = g_new (WkIdMapSlot, size);
+  map->slots = wk_alloc_for_random_access (size * sizeof (WkIdMapSlot));
   map->mask = size - 1;
   memset (map->slots, 0xff, size * sizeof (WkIdMapSlot));
   for (gsize i = 0; i < old_size; i++)
     if (old[i].value != WK_ID_MAP_ABSENT)
       *wk_id_map_slot (map, old[i].id) = old[i];
+  g_aligned_free (old);
 }
 
 void
@@ -68,6 +71,6 @@ wk_id_map_take (WkIdMap *map, guint64 id)
 void
 wk_id_map_clear (WkIdMap *map)
 {
-  g_free (map->slots);
+  g_aligned_free (map->slots);
   *map = (WkIdMap){ 0 };
 }

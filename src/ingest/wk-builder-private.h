@@ -31,7 +31,7 @@ typedef struct WkSamples WkSamples;
  * cache. */
 typedef struct
 {
-  WkUtid utid;
+  _Alignas(WK_CACHE_LINE) WkUtid utid;
   gint32 pid;             /* of .thread.upid, or WK_NO_ID */
   WkStringId column_name; /* which, in some recorders' output, is longer than a comm */
   WkLaneId state_lane;    /* WK_NONE until it has a state */
@@ -131,8 +131,10 @@ struct WkBuilder
   WkIdMap event_types_by_name;
   WkRecentType recent_types[WK_RECENT_TYPES];
 
-  GPtrArray *tasks;     /* by utid */
-  WkIdMap tasks_by_tid; /* changed only by wk_task_map () */
+  GPtrArray *tasks;       /* by utid */
+  GPtrArray *task_blocks; /* that hold them */
+  gsize n_spare_tasks;    /* in the last block */
+  WkIdMap tasks_by_tid;   /* changed only by wk_task_map () */
   WkRecentTask recent_tasks[WK_RECENT_TASKS];
   gsize n_recalls; /* how often a tid was not among those, since the last batch began */
   GArray *processes;

@@ -67,7 +67,6 @@ wk_lanes_free (WkLanes *lanes)
   wk_side_job_wait (&lanes->dropping);
   g_array_unref (lanes->tracks);
   g_array_unref (lanes->lanes);
-  g_free (lanes->counts);
   for (WkRowPart part = 0; part < WK_N_PARTS; part++)
     wk_row_spill_clear (&lanes->spills[part]);
   g_free (lanes);
@@ -95,13 +94,8 @@ wk_lanes_add_lane (WkLanes *lanes, WkTrackId track, WkLaneId above)
 {
   Track *owner = &g_array_index (lanes->tracks, Track, track - lanes->first_track);
   Lane lane = { .below = WK_NONE };
-  const guint number = lanes->lanes->len;
-  const WkLaneId id = number * WK_N_PARTS + owner->part;
+  const WkLaneId id = lanes->lanes->len * WK_N_PARTS + owner->part;
 
-  /* The array doubles whenever its length is a power of two. */
-  if ((number & (number - 1)) == 0)
-    lanes->counts = g_renew (guint32, lanes->counts, MAX (1, number * 2));
-  lanes->counts[number] = 0;
   if (above == WK_NONE)
     above = owner->bottom;
   if (above == owner->bottom)
@@ -226,7 +220,7 @@ number_rows (WkLanes *lanes, Track *track, WkTrackId id, WkRow first)
       Lane *lane = lane_at (lanes, at);
 
       lane->first = first;
-      first += lanes->counts[at / WK_N_PARTS];
+      first += wk_row_spill_count (&lanes->spills[track->part], at / WK_N_PARTS);
       g_assert (first > lane->first);
       WK_FILE_WRITER_PUT (wk_trace_writer_table (lanes->writer, WK_TABLE_LANES), WkLane,
                           (WkLane){ lane->first, first, id, track->track.n_lanes++ });

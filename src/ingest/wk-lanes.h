@@ -25,7 +25,6 @@ typedef guint32 WkLaneId;
 /* Private, and here only so that adding a row is inlined. */
 typedef struct
 {
-  guint32 *counts; /* of rows, by lane number */
   WkRowSpill spills[WK_N_PARTS];
   WkSideJob dropping; /* of the last spill */
   WkTraceWriter *writer;
@@ -39,7 +38,7 @@ typedef struct
 typedef struct
 {
   WkLaneId lane;
-  guint32 index;
+  guint32 index; /* how many rows the lane gets before it */
 } WkRowRef;
 
 /* Its tracks and rows will follow those that @writer already has. */
@@ -63,7 +62,6 @@ WkLaneId wk_lanes_add_flat_track (WkLanes *lanes, WkTrackType type, guint32 owne
 G_ALWAYS_INLINE static inline WkWholeRow *
 wk_lanes_new_row (WkLanes *lanes, WkLaneId lane)
 {
-  lanes->counts[lane / WK_N_PARTS]++;
   return wk_row_spill_add (&lanes->spills[lane % WK_N_PARTS], lane / WK_N_PARTS);
 }
 
@@ -71,13 +69,6 @@ static inline void
 wk_lanes_add_row (WkLanes *lanes, WkLaneId lane, const WkWholeRow *row)
 {
   *wk_lanes_new_row (lanes, lane) = *row;
-}
-
-/* Names the row that will be added to @lane next. */
-static inline WkRowRef
-wk_lanes_next_row (const WkLanes *lanes, WkLaneId lane)
-{
-  return (WkRowRef){ lane, lanes->counts[lane / WK_N_PARTS] };
 }
 
 /* Reports a failed spill, or too many tracks or rows. */

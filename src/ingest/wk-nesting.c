@@ -13,7 +13,7 @@ typedef struct
 {
   WkRange range;
   WkSpanId id;
-  WkRowRef row; /* its lane stays with the depth */
+  WkRowRef row; /* stays with the depth: the last that its lane got */
 } Level;
 
 typedef struct
@@ -25,7 +25,7 @@ typedef struct
 typedef struct
 {
   WkTime end; /* of its last row */
-  WkLaneId lane;
+  WkRowRef last;
 } FlatLane;
 
 typedef struct
@@ -92,7 +92,14 @@ choose_pile (Placing *placing, const WkPairedSpan *span, WkRange range)
   return &placing->piles[placing->n_piles++];
 }
 
-static WkLaneId
+/* Returns the row before the lane's first. */
+static WkRowRef
+add_lane (WkLanes *lanes, WkTrackId track, WkLaneId above)
+{
+  return (WkRowRef){ wk_lanes_add_lane (lanes, track, above), G_MAXUINT32 };
+}
+
+static WkRowRef
 push (Pile *pile, WkLanes *lanes, WkTrackId track, WkSpanId id, WkWholeRow *row)
 {
   const WkRowRef parent = pile->depth > 0 ? top_of (pile)->row : (WkRowRef){ WK_NONE, WK_NONE };
@@ -102,13 +109,13 @@ push (Pile *pile, WkLanes *lanes, WkTrackId track, WkSpanId id, WkWholeRow *row)
   row->data.slice.parent = parent.index;
   if (pile->depth == pile->levels->len)
     {
-      Level added = { .row.lane = wk_lanes_add_lane (lanes, track, parent.lane) };
+      Level added = { .row = add_lane (lanes, track, parent.lane) };
 
       g_array_append_val (pile->levels, added);
     }
   level = &g_array_index (pile->levels, Level, pile->depth++);
-  *level = (Level){ { row->start, row->end }, id, wk_lanes_next_row (lanes, level->row.lane) };
-  return level->row.lane;
+  *level = (Level){ { row->start, row->end }, id, { level->row.lane, level->row.index + 1 } };
+  return level->row;
 }
 
 static int
@@ -120,8 +127,8 @@ compare_ends (gconstpointer a, gconstpointer b, gpointer user_data)
   return (first > second) - (first < second);
 }
 
-/* Returns WK_NONE if there are too many. */
-static WkLaneId
+/* Returns the row's place, whose lane is WK_NONE if there are too many. */
+static WkRowRef
 choose_flat_lane (Placing *placing, WkLanes *lanes, WkTrackId track, const WkWholeRow *row)
 {
   GSequenceIter *soonest;
@@ -133,15 +140,16 @@ choose_flat_lane (Placing *placing, WkLanes *lanes, WkTrackId track, const WkWho
   if (g_sequence_iter_is_end (soonest) || ((FlatLane *) g_sequence_get (soonest))->end > row->start)
     {
       if (g_sequence_get_length (placing->flat) == WK_MOST_OPEN_SLICES)
-        return WK_NONE;
+        return (WkRowRef){ WK_NONE };
       flat = g_new (FlatLane, 1);
-      flat->lane = wk_lanes_add_lane (lanes, track, WK_NONE);
+      flat->last = add_lane (lanes, track, WK_NONE);
       soonest = g_sequence_prepend (placing->flat, flat);
     }
   flat = g_sequence_get (soonest);
   flat->end = row->end;
+  flat->last.index++;
   g_sequence_sort_changed (soonest, compare_ends, NULL);
-  return flat->lane;
+  return flat->last;
 }
 
 static WkWholeRow
@@ -197,14 +205,13 @@ place (WkNesting *nesting, WkSpanId id)
       if (strand->awaiting != NULL)
         wk_flows_end_awaiting (builder->spans, strand);
     }
-  ref.lane = pile != NULL ? push (pile, lanes, strand->track, id, &row)
-                          : choose_flat_lane (placing, lanes, strand->track, &row);
+  ref = pile != NULL ? push (pile, lanes, strand->track, id, &row)
+                     : choose_flat_lane (placing, lanes, strand->track, &row);
   if (ref.lane == WK_NONE)
     {
       wk_summary_count (&builder->summary, WK_FAULT_TOO_DEEP, 1, span->event);
-      return (WkRowRef){ WK_NONE };
+      return ref;
     }
-  ref = wk_lanes_next_row (lanes, ref.lane);
   wk_lanes_add_row (lanes, ref.lane, &row);
   builder->summary.n_slices += wk_lanes_track (lanes, strand->track)->type != WK_TRACK_PROCESS_HEAP;
   return ref;

@@ -3,6 +3,7 @@
 #define FIRST_BUFFER_ROWS 1024
 #define BUFFER_ROWS (64 * 1024)
 #define NO_GROUP G_MAXUINT64
+#define WORD_BITS 64
 
 /* A lane's groups lie far apart, so the start of a later one is fetched while one is read. */
 #define GROUPS_AHEAD 2
@@ -11,12 +12,6 @@
 /* Smaller groups are given out together, since a call costs more than a copy of them. */
 #define LEAST_ALONE 8
 #define GATHERED_ROWS 64
-
-typedef struct
-{
-  guint64 last_group; /* its offset in the file */
-  guint32 buffered;
-} Lane;
 
 /* In the file, its rows follow it. */
 typedef struct
@@ -36,10 +31,7 @@ grow_buffer (WkRowBuffer *buffer, guint capacity)
 gboolean
 wk_row_spill_init (WkRowSpill *spill, const char *folder, GError **error)
 {
-  *spill = (WkRowSpill){
-    .lanes = g_array_new (FALSE, FALSE, sizeof (Lane)),
-    .touched = g_array_new (FALSE, FALSE, sizeof (guint32)),
-  };
+  *spill = (WkRowSpill){ 0 };
   return wk_file_writer_open (&spill->file, folder, error);
 }
 
@@ -52,80 +44,118 @@ wk_row_spill_clear (WkRowSpill *spill)
   g_free (spill->full.rows);
   g_free (spill->full.lanes);
   g_free (spill->grouped);
-  g_clear_pointer (&spill->lanes, g_array_unref);
-  g_clear_pointer (&spill->touched, g_array_unref);
+  g_free (spill->lanes);
+  g_free (spill->tallies);
+  g_free (spill->touched);
   wk_mapping_clear (&spill->mapping);
   wk_file_writer_clear (&spill->file);
   *spill = (WkRowSpill){ 0 };
 }
 
-static void
-count_rows (WkRowSpill *spill)
+G_GNUC_NO_INLINE static void
+make_room_for_lane (WkRowSpill *spill, guint32 lane)
 {
-  const Lane unused = { NO_GROUP };
+  const gsize before = spill->n_lanes;
+  const gsize count = ((gsize) lane + lane / 2 + WORD_BITS) / WORD_BITS * WORD_BITS;
+
+  spill->n_lanes = count;
+  spill->lanes = g_renew (WkSpilledLane, spill->lanes, count);
+  spill->tallies = g_renew (guint32, spill->tallies, count);
+  spill->touched = g_renew (guint64, spill->touched, count / WORD_BITS);
+  for (gsize i = before; i < count; i++)
+    {
+      spill->lanes[i] = (WkSpilledLane){ NO_GROUP };
+      spill->tallies[i] = 0;
+      spill->touched[i / WORD_BITS] = 0;
+    }
+}
+
+static void
+tally_rows (WkRowSpill *spill)
+{
   const guint32 *end = spill->full.lanes + spill->full.count;
-  Lane *lanes = (Lane *) spill->lanes->data;
-  guint n_lanes = spill->lanes->len;
-  guint32 *touched = (guint32 *) g_array_set_size (spill->touched, spill->full.count)->data;
-  guint n_touched = 0;
 
   for (const guint32 *at = spill->full.lanes; at < end; at++)
     {
       const guint32 lane = *at;
 
-      for (; G_UNLIKELY (lane >= n_lanes); n_lanes++)
-        lanes = (Lane *) g_array_append_val (spill->lanes, unused)->data;
-      if (G_UNLIKELY (lanes[lane].buffered++ == 0))
-        touched[n_touched++] = lane;
+      if (G_UNLIKELY (lane >= spill->n_lanes))
+        make_room_for_lane (spill, lane);
+      if (G_UNLIKELY (spill->tallies[lane]++ == 0))
+        spill->touched[lane / WORD_BITS] |= G_GUINT64_CONSTANT (1) << lane % WORD_BITS;
     }
-  g_array_set_size (spill->touched, n_touched);
 }
 
-static gpointer
-write_full (gpointer data)
+/* Writes each group's head, and returns the size of all groups. */
+static gsize
+lay_out_groups (WkRowSpill *spill)
 {
-  WkRowSpill *spill = data;
+  const guint64 offset = wk_file_writer_size (&spill->file);
+  gsize size = 0;
+
+  for (gsize word = 0; word < spill->n_lanes / WORD_BITS; word++)
+    for (guint64 bits = spill->touched[word]; bits != 0; bits &= bits - 1)
+      {
+        const gsize lane = word * WORD_BITS + __builtin_ctzll (bits);
+        const Group group = { spill->lanes[lane].last_group, spill->tallies[lane] };
+
+        memcpy (spill->grouped + size, &group, sizeof group);
+        spill->lanes[lane] =
+            (WkSpilledLane){ offset + size, spill->lanes[lane].n_rows + group.count };
+        spill->tallies[lane] = size + sizeof group;
+        size += sizeof group + group.count * sizeof (WkWholeRow);
+      }
+  return size;
+}
+
+static void
+fill_groups (const WkRowSpill *spill)
+{
   const WkRowBuffer full = spill->full;
-  const gsize most = full.count * (sizeof (WkWholeRow) + sizeof (Group)) + 2 * WK_CACHE_LINE;
-  guint8 *grouped;
-  const guint32 *touched;
-  Lane *lanes;
-  guint32 size = 0;
+  guint32 *offsets = spill->tallies;
+  guint8 *grouped = spill->grouped;
 
-  if (full.count == 0)
-    return NULL;
-  if (spill->grouped_size < most)
+  for (gsize row = 0; row < full.count; row++)
     {
-      spill->grouped = g_realloc (spill->grouped, most);
-      spill->grouped_size = most;
-    }
-  grouped = spill->grouped;
-  count_rows (spill);
-  touched = (const guint32 *) spill->touched->data;
-  lanes = (Lane *) spill->lanes->data;
-  /* Each lane's .buffered turns from a count into the offset of its next row. */
-  for (guint i = 0; i < spill->touched->len; i++)
-    {
-      Lane *lane = &lanes[touched[i]];
-      const Group group = { lane->last_group, lane->buffered };
-
-      memcpy (grouped + size, &group, sizeof group);
-      lane->last_group = wk_file_writer_size (&spill->file) + size;
-      lane->buffered = size + sizeof group;
-      size = lane->buffered + group.count * sizeof (WkWholeRow);
-    }
-  for (guint32 row = 0; row < full.count; row++)
-    {
-      guint32 *offset = &lanes[full.lanes[row]].buffered;
+      guint32 *offset = &offsets[full.lanes[row]];
       guint8 *to = grouped + *offset;
 
       *offset += sizeof (WkWholeRow);
       __builtin_prefetch (to + 2 * WK_CACHE_LINE, 1);
       memcpy (to, &full.rows[row], sizeof (WkWholeRow));
     }
-  for (guint i = 0; i < spill->touched->len; i++)
-    lanes[touched[i]].buffered = 0;
-  wk_file_writer_append (&spill->file, grouped, size);
+}
+
+static void
+forget_tallies (WkRowSpill *spill)
+{
+  for (gsize word = 0; word < spill->n_lanes / WORD_BITS; word++)
+    if (spill->touched[word] != 0)
+      {
+        spill->touched[word] = 0;
+        memset (spill->tallies + word * WORD_BITS, 0, WORD_BITS * sizeof *spill->tallies);
+      }
+}
+
+static gpointer
+write_full (gpointer data)
+{
+  WkRowSpill *spill = data;
+  const gsize most = spill->full.count * (sizeof (WkWholeRow) + sizeof (Group)) + 2 * WK_CACHE_LINE;
+  gsize size;
+
+  if (spill->full.count == 0)
+    return NULL;
+  if (spill->grouped_size < most)
+    {
+      spill->grouped = g_realloc (spill->grouped, most);
+      spill->grouped_size = most;
+    }
+  tally_rows (spill);
+  size = lay_out_groups (spill);
+  fill_groups (spill);
+  forget_tallies (spill);
+  wk_file_writer_append (&spill->file, spill->grouped, size);
   return NULL;
 }
 
@@ -182,8 +212,8 @@ link_groups (
 
   for (guint i = 0; i < count; i++)
     {
-      g_assert (lanes[i] < spill->lanes->len);
-      offsets[i] = g_array_index (spill->lanes, Lane, lanes[i]).last_group;
+      g_assert (lanes[i] < spill->n_lanes);
+      offsets[i] = spill->lanes[lanes[i]].last_group;
       firsts[i] = WK_NONE;
     }
   for (guint n_before = G_MAXUINT; n_before != links->len;)

@@ -2,7 +2,8 @@
  *
  * They fill one buffer (a buffer for each lane would not fit 100,000 threads). When it is full,
  * another thread groups its rows by lane with a counting sort, and writes each group with a link to
- * its lane's previous one, while a second buffer fills. */
+ * its lane's previous one, while a second buffer fills. The groups follow in the order of their
+ * lanes, so that reading lane after lane walks through each buffer's bytes in order. */
 
 #pragma once
 
@@ -22,6 +23,12 @@ typedef struct
 
 typedef struct
 {
+  guint64 last_group; /* its offset in the file */
+  guint32 n_rows;
+} WkSpilledLane;
+
+typedef struct
+{
   WkRowBuffer filling;
   guint64 n_rows; /* but for those in .filling */
   int failure;    /* an errno */
@@ -32,8 +39,10 @@ typedef struct
   WkRowBuffer full;
   guint8 *grouped;
   gsize grouped_size;
-  GArray *lanes;
-  GArray *touched; /* the lanes that have rows in .full */
+  gsize n_lanes; /* for which the next three have room */
+  WkSpilledLane *lanes;
+  guint32 *tallies; /* by lane: its rows in .full, and then where the next of them goes */
+  guint64 *touched; /* a bit for each lane that has such rows */
   WkFileWriter file;
 
   WkMapping mapping;
@@ -68,6 +77,13 @@ wk_row_spill_add (WkRowSpill *spill, guint32 lane)
 
 /* Ends the adding. */
 gboolean wk_row_spill_finish (WkRowSpill *spill, GError **error);
+
+/* After that. */
+static inline guint32
+wk_row_spill_count (const WkRowSpill *spill, guint32 lane)
+{
+  return lane < spill->n_lanes ? spill->lanes[lane].n_rows : 0;
+}
 
 #define WK_SPILL_LANES_AT_ONCE 32
 

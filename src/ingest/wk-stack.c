@@ -16,8 +16,8 @@ add_lane (WkStack *stack, const WkStackSink *sink)
   /* The array doubles whenever its length is a power of two. */
   if ((depth & (depth - 1)) == 0)
     stack->open = g_renew (WkOpenSlice, stack->open, MAX (1, depth * 2));
-  stack->open[depth].lane = wk_lanes_add_lane (sink->lanes, stack->track,
-                                               depth > 0 ? stack->open[depth - 1].lane : WK_NONE);
+  stack->open[depth].row = (WkRowRef){ wk_lanes_add_lane (
+      sink->lanes, stack->track, depth > 0 ? stack->open[depth - 1].row.lane : WK_NONE) };
 }
 
 WkRowRef
@@ -40,14 +40,14 @@ wk_stack_begin (WkStack *stack,
     add_lane (stack, sink);
   stack->latest = MAX (stack->latest, time);
   slice = &stack->open[stack->depth++];
-  *slice = (WkOpenSlice){ stack->latest, name, key, event, slice->lane };
-  return wk_lanes_next_row (sink->lanes, slice->lane);
+  *slice = (WkOpenSlice){ stack->latest, name, key, event, slice->row };
+  return slice->row;
 }
 
 static void
 close_top (WkStack *stack, const WkStackSink *sink, WkTime time, WkRowFlags flags)
 {
-  const WkOpenSlice *slice = &stack->open[--stack->depth];
+  WkOpenSlice *slice = &stack->open[--stack->depth];
   WkWholeRow row = {
     .start = slice->start,
     .end = stack->latest = MAX (stack->latest, time),
@@ -55,10 +55,9 @@ close_top (WkStack *stack, const WkStackSink *sink, WkTime time, WkRowFlags flag
   };
 
   row.data.slice.name = slice->name;
-  /* The parent is still open, so it is the next row that its lane will get. */
-  row.data.slice.parent =
-      stack->depth > 0 ? wk_lanes_next_row (sink->lanes, slice[-1].lane).index : WK_NONE;
-  wk_lanes_add_row (sink->lanes, slice->lane, &row);
+  row.data.slice.parent = stack->depth > 0 ? slice[-1].row.index : WK_NONE;
+  wk_lanes_add_row (sink->lanes, slice->row.lane, &row);
+  slice->row.index++;
   sink->summary->n_slices++;
   if (flags != 0)
     wk_summary_count (sink->summary,

@@ -12,7 +12,7 @@ typedef struct
   WkStringId name;
   guint32 key; /* what an end finds it by */
   WkEventId event;
-  WkLaneId lane; /* stays with the depth */
+  WkRowRef row; /* stays with the depth: the next that its lane will get */
 } WkOpenSlice;
 
 typedef struct

@@ -2,23 +2,26 @@
  * gets a utid or upid of its own. */
 
 #include "wk-builder-private.h"
-#include "wk-cache-line.h"
+#include "wk-large-pages.h"
+
+#define FIRST_BLOCK_TASKS 16
+#define LARGEST_BLOCK_TASKS (WK_LARGE_PAGE / sizeof (WkTask) + 1)
 
 static void
-free_task (gpointer data)
+clear_task (gpointer data)
 {
   WkTask *task = data;
 
   for (guint i = 0; i < WK_N_TASK_STACKS; i++)
     wk_stack_clear (&task->stacks[i]);
   g_clear_pointer (&task->calls, wk_graph_calls_free);
-  g_aligned_free (task);
 }
 
 void
 wk_tasks_init (WkBuilder *builder)
 {
-  builder->tasks = g_ptr_array_new_with_free_func (free_task);
+  builder->tasks = g_ptr_array_new_with_free_func (clear_task);
+  builder->task_blocks = g_ptr_array_new_with_free_func (g_aligned_free);
   builder->processes = g_array_new (FALSE, FALSE, sizeof (WkProcess));
   builder->listed_tids = g_array_new (FALSE, FALSE, sizeof (gint32));
   builder->listed_pids = g_array_new (FALSE, FALSE, sizeof (gint32));
@@ -29,6 +32,7 @@ void
 wk_tasks_clear (WkBuilder *builder)
 {
   g_ptr_array_unref (builder->tasks);
+  g_ptr_array_unref (builder->task_blocks);
   g_array_unref (builder->processes);
   g_array_unref (builder->listed_tids);
   g_array_unref (builder->listed_pids);
@@ -57,11 +61,30 @@ wk_task_map (WkBuilder *builder, gint32 tid, WkTask *task)
     wk_id_map_take (&builder->tasks_by_tid, tid);
 }
 
+static WkTask *
+allocate_task (WkBuilder *builder)
+{
+  const GPtrArray *tasks = builder->tasks;
+  gsize count = builder->n_spare_tasks;
+  WkTask *task;
+
+  if (count > 0)
+    task = (WkTask *) g_ptr_array_index (tasks, tasks->len - 1) + 1;
+  else
+    {
+      count = CLAMP (tasks->len, FIRST_BLOCK_TASKS, LARGEST_BLOCK_TASKS);
+      task = wk_alloc_for_random_access (count * sizeof *task);
+      g_ptr_array_add (builder->task_blocks, task);
+    }
+  builder->n_spare_tasks = count - 1;
+  return task;
+}
+
 WkTask *
 wk_task_new (WkBuilder *builder, gint32 tid, WkTime start)
 {
   WkTask *earlier = wk_task_find (builder, tid);
-  WkTask *task = g_aligned_alloc (1, sizeof *task, WK_CACHE_LINE);
+  WkTask *task = allocate_task (builder);
 
   if (earlier != NULL)
     retire (earlier, start);
@@ -96,32 +119,33 @@ wk_task_recall (WkBuilder *builder, gint32 tid)
 static inline gint32
 tid_taken_up (const WkRecord *record)
 {
-  const gboolean is_wake = record->kind == WK_RECORD_WAKING || record->kind == WK_RECORD_WAKEUP;
+  const gint32 is_wake = record->kind == WK_RECORD_WAKING || record->kind == WK_RECORD_WAKEUP;
+  const gint32 is_switch = record->kind == WK_RECORD_SWITCH;
 
-  return record->kind == WK_RECORD_SWITCH ? record->sched.next_tid : record->task.tid & -is_wake;
+  return (record->sched.next_tid & -is_switch) | (record->task.tid & -is_wake);
 }
 
-/* Finding a thread takes four reads that each wait for the one before, so each is a step apart. */
+/* Finding a thread takes four reads that each wait for the one before, so each is a step apart.
+ * Other records stand for the idle task, which costs less than to tell them apart. */
 void
 wk_tasks_look_ahead (const WkBuilder *builder, const WkRecord *const ahead[4])
 {
   const WkIdMap *map = &builder->tasks_by_tid;
-  const WkTask *task;
-  guint64 utid;
-  gint32 tid;
+  const gpointer *tasks = builder->tasks->pdata;
+  const guint64 last = builder->tasks->len - 1;
+  const guint64 far = wk_id_map_get (map, tid_taken_up (ahead[2]));
+  const guint64 near = wk_id_map_get (map, tid_taken_up (ahead[1]));
+  const guint64 next = wk_id_map_get (map, tid_taken_up (ahead[0]));
+  const WkTask *task = tasks[MIN (near, last)];
 
   __builtin_prefetch (&map->slots[wk_id_map_home (map, tid_taken_up (ahead[3]))]);
-  if ((tid = tid_taken_up (ahead[2])) != 0 && (utid = wk_id_map_get (map, tid)) != WK_ID_MAP_ABSENT)
-    __builtin_prefetch (&builder->tasks->pdata[utid]);
-  if ((tid = tid_taken_up (ahead[1])) != 0 && (task = wk_task_find (builder, tid)) != NULL)
-    for (gsize at = 0; at < offsetof (WkTask, stacks[1]); at += WK_CACHE_LINE)
-      __builtin_prefetch ((const char *) task + at, 1);
-  if ((tid = tid_taken_up (ahead[0])) != 0 && (task = wk_task_find (builder, tid)) != NULL &&
-      task->state_lane != WK_NONE)
-    {
-      __builtin_prefetch (&builder->sink.lanes->counts[task->state_lane / WK_N_PARTS], 1);
-      __builtin_prefetch (task->stacks[0].open, 1);
-    }
+  __builtin_prefetch (&builder->recent_tasks[(guint32) tid_taken_up (ahead[0]) % WK_RECENT_TASKS],
+                      1);
+  __builtin_prefetch (&tasks[MIN (far, last)]);
+#pragma GCC unroll 4
+  for (gsize at = 0; at < offsetof (WkTask, stacks[1]); at += WK_CACHE_LINE)
+    __builtin_prefetch ((const char *) task + at, 1);
+  __builtin_prefetch (((const WkTask *) tasks[MIN (next, last)])->stacks[0].open, 1);
 }
 
 WkUpid
