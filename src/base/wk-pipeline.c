@@ -6,6 +6,12 @@
 /* Beyond this, the stages that run one at a time are the limit, and more only costs memory. */
 #define MOST_WORKERS 12
 
+typedef struct
+{
+  guint slot;
+  gboolean is_worked; /* until it is joined */
+} Chunk;
+
 /* The locks are POSIX's because ThreadSanitizer cannot see GLib's. */
 typedef struct
 {
@@ -15,7 +21,9 @@ typedef struct
 
   pthread_mutex_t lock;
   pthread_cond_t changed;
-  gboolean *worked; /* by slot, until it is joined */
+  Chunk *chunks; /* a ring */
+  guint *spares; /* of slots: the last that came free is the likeliest to be in the cache */
+  guint n_spares;
   guint64 n_read;
   guint64 n_joined;
   guint64 n_applied;
@@ -42,12 +50,18 @@ wk_pipeline_workers (void)
   return CLAMP (CPU_COUNT (&allowed), 1, MOST_WORKERS);
 }
 
+static Chunk *
+chunk_at (const Pipeline *pipeline, guint64 number)
+{
+  return &pipeline->chunks[number % pipeline->n_slots];
+}
+
 /* These three are entered and left with the lock held. */
 
 static void
 apply_next (Pipeline *pipeline)
 {
-  guint slot = pipeline->n_applied % pipeline->n_slots;
+  const guint slot = chunk_at (pipeline, pipeline->n_applied)->slot;
   gboolean go_on;
 
   pthread_mutex_unlock (&pipeline->lock);
@@ -55,6 +69,7 @@ apply_next (Pipeline *pipeline)
   pthread_mutex_lock (&pipeline->lock);
   pipeline->stopped = !go_on;
   pipeline->n_applied++;
+  pipeline->spares[pipeline->n_spares++] = slot;
   /* Waking a thread is slow, so it is done only for several chunks' work. */
   if (pipeline->stopped || pipeline->n_read - pipeline->n_applied <= pipeline->n_slots / 2)
     pthread_cond_broadcast (&pipeline->changed);
@@ -63,9 +78,10 @@ apply_next (Pipeline *pipeline)
 static void
 join_next (Pipeline *pipeline)
 {
-  guint slot = pipeline->n_joined % pipeline->n_slots;
+  Chunk *chunk = chunk_at (pipeline, pipeline->n_joined);
+  const guint slot = chunk->slot;
 
-  pipeline->worked[slot] = FALSE;
+  chunk->is_worked = FALSE;
   if (pipeline->stages->join != NULL)
     {
       pipeline->joining = TRUE;
@@ -81,9 +97,11 @@ join_next (Pipeline *pipeline)
 static void
 read_and_work (Pipeline *pipeline, guint worker)
 {
-  guint slot = pipeline->n_read % pipeline->n_slots;
+  Chunk *chunk = chunk_at (pipeline, pipeline->n_read);
+  const guint slot = pipeline->spares[--pipeline->n_spares];
   gboolean got;
 
+  chunk->slot = slot;
   pipeline->reading = TRUE;
   pthread_mutex_unlock (&pipeline->lock);
   got = pipeline->stages->read (pipeline->data, slot);
@@ -99,7 +117,7 @@ read_and_work (Pipeline *pipeline, guint worker)
   if (pipeline->stages->work != NULL)
     pipeline->stages->work (pipeline->data, slot, worker);
   pthread_mutex_lock (&pipeline->lock);
-  pipeline->worked[slot] = TRUE;
+  chunk->is_worked = TRUE;
   pthread_cond_broadcast (&pipeline->changed);
 }
 
@@ -113,10 +131,9 @@ run_worker (void *data)
   while (!pipeline->stopped && !(pipeline->ended && pipeline->n_applied == pipeline->n_read))
     if (worker->number == 0 && pipeline->n_applied < pipeline->n_joined)
       apply_next (pipeline);
-    else if (!pipeline->joining && pipeline->worked[pipeline->n_joined % pipeline->n_slots])
+    else if (!pipeline->joining && chunk_at (pipeline, pipeline->n_joined)->is_worked)
       join_next (pipeline);
-    else if (!pipeline->reading && !pipeline->ended &&
-             pipeline->n_read - pipeline->n_applied < pipeline->n_slots)
+    else if (!pipeline->reading && !pipeline->ended && pipeline->n_spares > 0)
       read_and_work (pipeline, worker->number);
     else
       pthread_cond_wait (&pipeline->changed, &pipeline->lock);
@@ -127,18 +144,24 @@ run_worker (void *data)
 void
 wk_pipeline_run (const WkPipelineStages *stages, guint n_workers, gpointer data)
 {
-  g_autofree gboolean *worked = g_new0 (gboolean, wk_pipeline_slots (n_workers));
+  const guint n_slots = wk_pipeline_slots (n_workers);
+  g_autofree Chunk *chunks = g_new0 (Chunk, n_slots);
+  g_autofree guint *spares = g_new (guint, n_slots);
   g_autofree Worker *workers = g_new0 (Worker, n_workers);
   Pipeline pipeline = {
     .stages = stages,
     .data = data,
-    .n_slots = wk_pipeline_slots (n_workers),
+    .n_slots = n_slots,
     .lock = PTHREAD_MUTEX_INITIALIZER,
     .changed = PTHREAD_COND_INITIALIZER,
-    .worked = worked,
+    .chunks = chunks,
+    .spares = spares,
+    .n_spares = n_slots,
   };
   guint started = 1;
 
+  for (guint i = 0; i < n_slots; i++)
+    spares[i] = i;
   for (guint i = 0; i < n_workers; i++)
     workers[i] = (Worker){ .pipeline = &pipeline, .number = i };
   while (started < n_workers &&
