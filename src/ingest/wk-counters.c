@@ -124,18 +124,30 @@ wk_handle_hotplug_step (WkBuilder *builder, const WkRecord *record, WkTask *task
   core->hotplug_state = state;
 }
 
+/* A memory's id is a hash of its address, which the kernel uses again once the owner is gone. */
+static WkUpid
+find_memory_owner (const WkBuilder *builder, gint64 id)
+{
+  const guint64 upid = wk_id_map_get (&builder->memory_owners, id);
+
+  if (upid == WK_ID_MAP_ABSENT ||
+      wk_id_map_get (&builder->processes_by_pid,
+                     g_array_index (builder->processes, WkProcess, upid).pid) != upid)
+    return WK_NONE;
+  return upid;
+}
+
 /* One task may change another's memory, as in reclaim. Whose it is was learnt from an earlier event
  * in which the owner changed it. */
 void
 wk_handle_rss (WkBuilder *builder, const WkRecord *record, WkTask *task)
 {
-  guint64 upid;
+  const WkUpid upid = record->rss.is_own ? wk_process_of_task (builder, task)
+                                         : find_memory_owner (builder, record->rss.memory_id);
 
   if (record->rss.is_own)
-    wk_id_map_set (&builder->memory_owners, record->rss.memory_id,
-                   wk_process_of_task (builder, task));
-  upid = wk_id_map_get (&builder->memory_owners, record->rss.memory_id);
-  if (upid == WK_ID_MAP_ABSENT)
+    wk_id_map_set (&builder->memory_owners, record->rss.memory_id, upid);
+  if (upid == WK_NONE)
     wk_builder_fault (builder, WK_FAULT_MEMORY_UNOWNED);
   else
     add_sample (builder, WK_TRACK_PROCESS_MEMORY, upid, record->rss.name, record,
