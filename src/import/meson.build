@@ -24,6 +24,7 @@ import_sources = files(
   'perfetto/wk-clocks.c',
   'perfetto/wk-data-sources.c',
   'perfetto/wk-dominators.c',
+  'perfetto/wk-envelope.c',
   'perfetto/wk-field-view.c',
   'perfetto/wk-framer.c',
   'perfetto/wk-ftrace-build.c',

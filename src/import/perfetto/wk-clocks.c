@@ -240,12 +240,12 @@ find_way (WkClocks *clocks, Clock *from)
   return NULL;
 }
 
-/* A time before the first snapshot gets that one's. */
+/* A time before the first snapshot gets that one's. Most come after the last that was read. */
 static WkTime
 offset_at (const Link *link, WkTime time)
 {
   const Sample *samples = &g_array_index (link->samples, Sample, 0);
-  guint low = 0;
+  guint low = samples[link->samples->len - 1].time <= time ? link->samples->len - 1 : 0;
 
   for (guint high = link->samples->len; high - low > 1;)
     {

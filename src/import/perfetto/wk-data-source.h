@@ -101,7 +101,22 @@ gboolean wk_packet_convert (const WkPacket *packet, guint32 clock, guint64 value
 /* Returns a WK_RECORD_RAW of WK_RECORD_USER at the packet's time, with no CPU and no task.
  * @event names its type in the Events pane, which shows the fields of @message: the payload, or a
  * message at any depth inside it. */
-WkRecord wk_packet_record (const WkPacket *packet, WkStringId event, WireBytes message);
+static inline WkRecord
+wk_packet_record (const WkPacket *packet, WkStringId event, WireBytes message)
+{
+  const guint8 *at = message.at != NULL ? message.at : packet->payload.at;
+  WkRecord record;
+
+  /* An initializer would clear only the union's first member. */
+  memset (&record, 0, sizeof record);
+  record.time = packet->time;
+  record.place = packet->place + (at - packet->whole.at);
+  record.tid = record.pid = WK_NO_ID;
+  record.event = event;
+  record.cpu = WK_NO_CPU;
+  record.flags = WK_RECORD_USER;
+  return record;
+}
 
 /* A record with a negative time, as from a packet that has none, is counted and left out. */
 void wk_packet_add (const WkPacket *packet, const WkRecord *record);

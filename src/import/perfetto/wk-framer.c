@@ -9,6 +9,9 @@
 /* Less than a block, so that only a block in the middle of a packet is full. */
 #define WINDOW (WK_BLOCK_SIZE - 1)
 
+/* It bounds the memory. Only a chunk of packets that say next to nothing would have more. */
+#define MOST_PACKETS 16384
+
 /* The recorder writes this packet among its first, so a trace with a damaged start is known too. */
 #define SYNC_MARKER "\xa2\x02\x10\x82\x47\x7a\x76\xb2\x8d\x42\xba\x81\xdc\x33\x32\x6d\x57\xa0\x79"
 
@@ -46,6 +49,7 @@ void
 wk_chunk_clear (WkChunk *chunk)
 {
   g_clear_pointer (&chunk->buffer, g_free);
+  g_clear_pointer (&chunk->packets, g_free);
   wk_mapping_clear (&chunk->large);
 }
 
@@ -71,13 +75,14 @@ wk_framer_sniff (const guint8 *head, gsize length)
     return TRUE;
   while (!wire_is_empty (rest) && n_whole < enough)
     {
-      const WkPacketFrame frame = wk_packet_frame (rest);
+      WkEnvelope envelope;
+      const WkPacketFrame frame = wk_packet_frame (rest, &envelope);
 
       if (frame.verdict == WK_VERDICT_DAMAGED && !has_sequence)
         return FALSE;
       if (frame.verdict != WK_VERDICT_WHOLE)
         break;
-      has_sequence |= frame.has_sequence;
+      has_sequence |= (envelope.flags & WK_ENVELOPE_HAS_SEQUENCE) != 0;
       rest.at += frame.size;
       n_whole++;
     }
@@ -193,7 +198,8 @@ offset_of (const Input *input)
 static gboolean
 is_convincing (const Input *input)
 {
-  const WkPacketFrame frame = wk_packet_frame (input->rest);
+  WkEnvelope envelope;
+  const WkPacketFrame frame = wk_packet_frame (input->rest, &envelope);
 
   if (frame.verdict == WK_VERDICT_DAMAGED)
     return FALSE;
@@ -201,7 +207,7 @@ is_convincing (const Input *input)
       (frame.codec != NULL &&
        frame.codec->detect (frame.compressed.at, wire_size (frame.compressed))))
     return TRUE;
-  return frame.verdict == WK_VERDICT_WHOLE && frame.has_sequence &&
+  return frame.verdict == WK_VERDICT_WHOLE && (envelope.flags & WK_ENVELOPE_HAS_SEQUENCE) &&
          (frame.size == wire_size (input->rest) || input->rest.at[frame.size] == WK_PACKET_TAG);
 }
 
@@ -219,24 +225,36 @@ find_good_packet (WkFramer *framer, Input *input, GError **error)
   return TRUE;
 }
 
+/* Points @bytes, which may be absent, to the same place in a copy. */
+static inline void
+follow_copy (WireBytes *bytes, const guint8 *original, const guint8 *copy)
+{
+  if (bytes->at != NULL)
+    *bytes = (WireBytes){ copy + (bytes->at - original), copy + (bytes->end - original) };
+}
+
 /* Takes the plain packets that are whole in the window. */
 static void
 take_packets (Input *input, gboolean is_inner, WkChunk *chunk)
 {
   const guint8 *const start = input->rest.at;
+  WireBytes rest = input->rest;
+  gsize count = 0;
 
-  while (!wire_is_empty (input->rest))
+  for (; !wire_is_empty (rest) && count < MOST_PACKETS; count++)
     {
-      const WkPacketFrame frame = wk_packet_frame (input->rest);
+      WkEnvelope *envelope = &chunk->packets[count];
+      const WkPacketFrame frame = wk_packet_frame (rest, envelope);
 
       if (frame.verdict != WK_VERDICT_WHOLE || (frame.codec != NULL && !is_inner))
         break;
-      input->rest.at += frame.size;
+      follow_copy (&envelope->packet, start, chunk->buffer);
+      follow_copy (&envelope->payload, start, chunk->buffer);
+      rest.at += frame.size;
     }
-  if (chunk->buffer == NULL)
-    chunk->buffer = g_malloc (WINDOW);
-  chunk->bytes.at = chunk->buffer;
-  chunk->bytes.end = mempcpy (chunk->buffer, start, input->rest.at - start);
+  input->rest = rest;
+  chunk->n_packets = count;
+  chunk->bytes = (WireBytes){ chunk->buffer, mempcpy (chunk->buffer, start, rest.at - start) };
 }
 
 /* Maps the next @size bytes, or as many as there are. */
@@ -296,7 +314,7 @@ settle (WkFramer *framer, const WkPacketFrame *frame, WkChunk *chunk)
 static Step
 take (WkFramer *framer, Input *input, WkChunk *chunk, GError **error)
 {
-  WkPacketFrame frame = wk_packet_frame (input->rest);
+  WkPacketFrame frame = wk_packet_frame (input->rest, chunk->packets);
 
   if (frame.verdict == WK_VERDICT_WHOLE && (frame.codec == NULL || chunk->is_expanded))
     {
@@ -321,7 +339,8 @@ take (WkFramer *framer, Input *input, WkChunk *chunk, GError **error)
         return STEP_END;
       chunk->bytes =
           (WireBytes){ chunk->large.data, (guint8 *) chunk->large.data + chunk->large.size };
-      frame = wk_packet_frame (chunk->bytes);
+      chunk->n_packets = 1;
+      frame = wk_packet_frame (chunk->bytes, chunk->packets);
     }
   return settle (framer, &frame, chunk);
 }
@@ -353,6 +372,11 @@ wk_framer_next (WkFramer *framer, WkChunk *chunk, GError **error)
 {
   Step result;
 
+  if (chunk->buffer == NULL)
+    {
+      chunk->buffer = g_malloc (WINDOW);
+      chunk->packets = g_new (WkEnvelope, MOST_PACKETS);
+    }
   do
     result = step (framer, chunk, error);
   while (result == STEP_AGAIN);

@@ -3,8 +3,8 @@
 
 #pragma once
 
-#include "wire-proto.h"
 #include "wk-blocks.h"
+#include "wk-envelope.h"
 #include "wk-source.h"
 
 typedef enum
@@ -21,6 +21,8 @@ typedef struct
   /* Fields of the message Trace, each a well-formed message. They are less than WK_BLOCK_SIZE,
    * unless they are one packet. */
   WireBytes bytes;
+  WkEnvelope *packets; /* owned; one for each */
+  gsize n_packets;
   guint64 offset;       /* in the source */
   gboolean is_expanded; /* the offset is that of the compressed packet */
 

@@ -54,9 +54,9 @@ typedef struct
 extern const WkDataSource wk_source_ftrace;
 
 /* Finding a bundle's first time means a visit to each of its events, and needs no state, so any
- * core does it ahead for all the bundles in @packets. Give the result to the reader with them.
+ * core does it ahead for all the bundles in @chunk. Give the result to the reader with them.
  * It fills *@surveys, which is at first NULL. */
-void wk_ftrace_survey (WireBytes packets, GArray **surveys);
+void wk_ftrace_survey (const WkChunk *chunk, GArray **surveys);
 
 /* Builds the events, after every other source has finished. @progress is where the bar stands. */
 gboolean wk_ftrace_build (WkPacketReader *reader, double progress, GError **error);

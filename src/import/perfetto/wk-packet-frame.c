@@ -27,15 +27,15 @@ can_go_on (WkPacketFrame *frame, WireBytes rest, guint64 missing)
 }
 
 WkPacketFrame
-wk_packet_frame (WireBytes bytes)
+wk_packet_frame (WireBytes bytes, WkEnvelope *envelope)
 {
   const guint8 *const start = bytes.at++;
   WkPacketFrame frame = { WK_VERDICT_DAMAGED };
-  gboolean has_ftrace = FALSE;
   guint64 length;
   guint64 missing;
   WireField field;
 
+  envelope->flags = 0;
   if (*start != WK_PACKET_TAG)
     return frame;
   if (!wire_varint (&bytes, &length))
@@ -47,19 +47,12 @@ wk_packet_frame (WireBytes bytes)
   missing = length - MIN (length, wire_size (bytes));
   bytes.end = bytes.at + (length - missing);
 
-  while (wire_next (&bytes, &field))
-    if (field.number == WK_PACKET_FTRACE)
-      {
-        /* A length that is too great takes in the next packets, which read as this field. */
-        if (has_ftrace || field.type != WIRE_BYTES)
-          return frame;
-        has_ftrace = TRUE;
-      }
-    else if (field.number == WK_PACKET_SEQUENCE)
-      frame.has_sequence = field.type == WIRE_VARINT;
-    else
-      note_field (&frame, field.number, field.bytes);
-
+  bytes = wk_envelope_read (envelope, bytes);
+  if (envelope->flags & WK_ENVELOPE_OVERRUNS)
+    return frame;
+  for (WireBytes rest = envelope->packet;
+       (envelope->flags & WK_ENVELOPE_IS_COMPRESSED) && wire_next (&rest, &field);)
+    note_field (&frame, field.number, field.bytes);
   if (missing == 0 && wire_is_empty (bytes))
     frame.verdict = WK_VERDICT_WHOLE;
   else if (missing > 0 && can_go_on (&frame, bytes, missing))

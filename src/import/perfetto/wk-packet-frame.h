@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "wire-proto.h"
 #include "wk-codec.h"
+#include "wk-envelope.h"
 
 /* The first byte of every packet: field 1 of the message Trace. */
 #define WK_PACKET_TAG 0x0a
@@ -36,11 +36,10 @@ typedef enum
 typedef struct
 {
   WkVerdict verdict;
-  guint64 size; /* as it declares, with its tag and length; 0 if it does not */
-  gboolean has_sequence;
+  guint64 size;         /* as it declares, with its tag and length; 0 if it does not */
   const WkCodec *codec; /* if it holds compressed packets */
   WireBytes compressed; /* as much of them as there is */
 } WkPacketFrame;
 
-/* @bytes are not empty. */
-WkPacketFrame wk_packet_frame (WireBytes bytes);
+/* @bytes are not empty. Sets @envelope, which is of use unless the packet is damaged. */
+WkPacketFrame wk_packet_frame (WireBytes bytes, WkEnvelope *envelope);

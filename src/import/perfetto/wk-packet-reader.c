@@ -6,27 +6,8 @@
 #include "wk-packet-frame.h"
 #include "wk-source-kit.h"
 
-#define STATE_CLEARED 1
-#define NEEDS_STATE 2
-
 /* Each thread that writes has one. */
 #define MOST_SEQUENCES 500000
-
-/* What a packet says besides its payload. */
-typedef struct
-{
-  WireField payload;
-  WireBytes snapshot;
-  WireBytes defaults;
-  gboolean has_interned;
-  gboolean has_timestamp;
-  gboolean follows_loss;
-  guint64 timestamp;
-  guint32 clock;
-  guint32 sequence;
-  guint32 flags;
-  guint32 machine;
-} Envelope;
 
 /* Before each packet in WkPacketReader.waiting. */
 typedef struct
@@ -136,53 +117,6 @@ wk_packet_sequence_state (const WkPacket *packet, const WkDataSource *source)
   return packet->sequence->slots[row_of (source)];
 }
 
-static Envelope
-read_envelope (WireBytes packet)
-{
-  Envelope envelope = { 0 };
-  WireField field;
-
-  while (wire_next (&packet, &field))
-    switch (field.number)
-      {
-      case WK_PACKET_TIMESTAMP:
-        envelope.has_timestamp = TRUE;
-        envelope.timestamp = field.value;
-        break;
-      case WK_PACKET_CLOCK:
-        envelope.clock = field.value;
-        break;
-      case WK_PACKET_SEQUENCE:
-        envelope.sequence = field.value;
-        break;
-      case WK_PACKET_FLAGS:
-        envelope.flags |= field.value;
-        break;
-      case WK_PACKET_STATE_CLEARED:
-        envelope.flags |= field.value != 0 ? STATE_CLEARED : 0;
-        break;
-      case WK_PACKET_PREVIOUS_DROPPED:
-        envelope.follows_loss = field.value != 0;
-        break;
-      case WK_PACKET_MACHINE:
-        envelope.machine = field.value;
-        break;
-      case WK_PACKET_INTERNED:
-        envelope.has_interned = TRUE;
-        break;
-      case WK_PACKET_DEFAULTS:
-        envelope.defaults = field.bytes;
-        break;
-      case WK_PACKET_CLOCK_SNAPSHOT:
-        envelope.snapshot = field.bytes;
-        break;
-      default:
-        if (field.type == WIRE_BYTES)
-          envelope.payload = field;
-      }
-  return envelope;
-}
-
 static WkPacket
 blank_packet (WkPacketReader *reader)
 {
@@ -237,28 +171,31 @@ intern (const WkPacket *packet, WireBytes data)
 
 /* Returns FALSE if some of it is damaged. */
 static gboolean
-apply_state (WkPacket *packet, const Envelope *envelope)
+apply_state (WkPacket *packet, const WkEnvelope *envelope)
 {
   WireBytes rest = packet->whole;
   gboolean is_sound = TRUE;
   WireField field;
 
   /* A sequence's first packet always says that it follows a loss. */
-  if (join_sequence (packet, envelope->sequence) && envelope->follows_loss)
+  if (join_sequence (packet, envelope->sequence) && (envelope->flags & WK_ENVELOPE_FOLLOWS_LOSS))
     {
       wk_packet_count (packet, WK_FAULT_PACKETS_LOST, 1, NULL);
       packet->sequence->n_losses++;
       packet->sequence->is_valid = FALSE;
     }
-  if (envelope->flags & STATE_CLEARED)
+  if (envelope->flags & WK_ENVELOPE_STATE_CLEARED)
     wk_sequence_restart (packet->sequence, ++packet->reader->n_generations);
-  if (envelope->defaults.at != NULL)
-    wk_sequence_set_defaults (packet->sequence, envelope->defaults);
-  while (envelope->has_interned && wire_next_numbered (&rest, WK_PACKET_INTERNED, &field))
+  if (envelope->flags & WK_ENVELOPE_HAS_DEFAULTS)
+    wk_sequence_set_defaults (packet->sequence,
+                              wire_find (packet->whole, WK_PACKET_DEFAULTS).bytes);
+  while ((envelope->flags & WK_ENVELOPE_HAS_INTERNED) &&
+         wire_next_numbered (&rest, WK_PACKET_INTERNED, &field))
     is_sound &= intern (packet, field.bytes);
-  if (envelope->snapshot.at != NULL)
-    is_sound &=
-        wk_clocks_add_snapshot (packet->reader->clocks, envelope->snapshot, envelope->sequence);
+  if (envelope->flags & WK_ENVELOPE_HAS_SNAPSHOT)
+    is_sound &= wk_clocks_add_snapshot (packet->reader->clocks,
+                                        wire_find (packet->whole, WK_PACKET_CLOCK_SNAPSHOT).bytes,
+                                        envelope->sequence);
   return is_sound;
 }
 
@@ -287,10 +224,10 @@ kind_for (const WkPacketReader *reader, guint32 number, guint *row)
 }
 
 static void
-hand_over (WkPacket *packet, const WireField *payload)
+hand_over (WkPacket *packet, const WkEnvelope *envelope)
 {
   guint row;
-  const WkPacketKind *kind = kind_for (packet->reader, payload->number, &row);
+  const WkPacketKind *kind = kind_for (packet->reader, envelope->kind, &row);
   WkSourceRun *run = &packet->reader->runs[row];
 
   if (!run->has_begun && wk_data_sources[row]->new_state != NULL)
@@ -298,8 +235,8 @@ hand_over (WkPacket *packet, const WireField *payload)
   run->has_begun = TRUE;
   run->n_packets += !kind->is_uncounted;
 
-  packet->payload = payload->bytes;
-  packet->defaults = wk_sequence_defaults (packet->sequence);
+  packet->payload = envelope->payload;
+  packet->defaults = packet->sequence->defaults;
   packet->sequence_id = packet->sequence->id;
   packet->generation = packet->sequence->generation;
   packet->state = run->state;
@@ -319,10 +256,11 @@ make_wait (const WkPacket *packet, WkTime time)
 }
 
 static void
-read_payload (WkPacket *packet, const Envelope *envelope)
+read_payload (WkPacket *packet, const WkEnvelope *envelope)
 {
   WkClocks *clocks = packet->reader->clocks;
   const guint32 clock = envelope->clock != 0 ? envelope->clock : packet->sequence->default_clock;
+  const gboolean has_timestamp = (envelope->flags & WK_ENVELOPE_HAS_TIMESTAMP) != 0;
   WkClockKey key;
   WkTime time = 0;
   guint row;
@@ -330,39 +268,38 @@ read_payload (WkPacket *packet, const Envelope *envelope)
   packet->clock = clock != 0 ? clock : WK_CLOCK_ID_BOOTTIME;
   key = wk_clock_key (packet->clock, envelope->sequence);
   /* On an incremental clock, even a packet that nothing reads is a step. */
-  if (envelope->has_timestamp && envelope->snapshot.at == NULL)
+  if (has_timestamp && !(envelope->flags & WK_ENVELOPE_HAS_SNAPSHOT))
     time = wk_clocks_read (clocks, key, envelope->timestamp);
 
-  if (envelope->payload.number == 0)
+  if (envelope->kind == 0)
     return;
-  if (kind_for (packet->reader, envelope->payload.number, &row) == NULL)
-    count_unread (packet, envelope->payload.number);
-  else if (envelope->has_timestamp && (packet->time = wk_clocks_convert (clocks, key, time)) < 0)
+  if (kind_for (packet->reader, envelope->kind, &row) == NULL)
+    count_unread (packet, envelope->kind);
+  else if (has_timestamp && (packet->time = wk_clocks_convert (clocks, key, time)) < 0)
     make_wait (packet, time);
   else
-    hand_over (packet, &envelope->payload);
+    hand_over (packet, envelope);
 }
 
 static void
-read_packet (WkPacket *packet)
+read_packet (WkPacket *packet, const WkEnvelope *envelope)
 {
   WkPacketReader *reader = packet->reader;
-  const Envelope envelope = read_envelope (packet->whole);
 
   if (reader->machine < 0)
-    reader->machine = envelope.machine;
+    reader->machine = envelope->machine;
   /* Another machine's CPUs and threads have the same numbers as this one's. */
-  if (envelope.machine != reader->machine && envelope.machine != 0)
+  if (envelope->machine != reader->machine && envelope->machine != 0)
     {
       wk_packet_count (packet, WK_FAULT_UNKNOWN_PACKET, 1, _("A packet of another machine"));
       return;
     }
-  if (!apply_state (packet, &envelope))
+  if (!apply_state (packet, envelope))
     wk_packet_count (packet, WK_FAULT_BAD_PACKET, 1, NULL);
-  if ((envelope.flags & NEEDS_STATE) && !packet->sequence->is_valid)
+  if ((envelope->flags & WK_ENVELOPE_NEEDS_STATE) && !packet->sequence->is_valid)
     wk_packet_count (packet, WK_FAULT_NO_STATE, 1, NULL);
   else
-    read_payload (packet, &envelope);
+    read_payload (packet, envelope);
 }
 
 static gboolean
@@ -381,22 +318,25 @@ wk_packet_reader_add (WkPacketReader *reader,
                       guint64 place,
                       GError **error)
 {
-  WireBytes rest = chunk->bytes;
-  WireField field;
+  const gboolean is_as_in_file = !chunk->is_expanded && wk_source_is_plain (reader->import->source);
+  WkPacket packet = blank_packet (reader);
+  gsize start = 0;
 
   reader->surveys = surveys;
   reader->n_surveys_passed = 0;
-  for (const guint8 *start = rest.at; reader->error == NULL && wire_next (&rest, &field);
-       start = rest.at)
+  for (gsize i = 0; reader->error == NULL && i < chunk->n_packets; i++)
     {
-      WkPacket packet = blank_packet (reader);
+      const WkEnvelope *envelope = &chunk->packets[i];
+      const gsize inside = envelope->packet.at - chunk->bytes.at;
 
-      packet.whole = field.bytes;
-      packet.place = place + (field.bytes.at - chunk->bytes.at);
-      packet.offset = chunk->offset + (chunk->is_expanded ? 0 : start - chunk->bytes.at);
-      if (!chunk->is_expanded && wk_source_is_plain (reader->import->source))
-        packet.whole_offset = chunk->offset + (field.bytes.at - chunk->bytes.at);
-      read_packet (&packet);
+      packet.whole = envelope->packet;
+      packet.time = -1;
+      packet.sequence = NULL;
+      packet.place = place + inside;
+      packet.offset = chunk->offset + (chunk->is_expanded ? 0 : start);
+      packet.whole_offset = is_as_in_file ? chunk->offset + inside : 0;
+      read_packet (&packet, envelope);
+      start = inside + wire_size (envelope->packet);
     }
   reader->surveys = NULL;
   return check (reader, error);
@@ -407,7 +347,7 @@ static gsize
 read_waiting (WkPacketReader *reader, const guint8 *bytes)
 {
   WkPacket packet = blank_packet (reader);
-  Envelope envelope;
+  WkEnvelope envelope;
   Waiting waiting;
   WkClockKey key;
 
@@ -416,7 +356,7 @@ read_waiting (WkPacketReader *reader, const guint8 *bytes)
   packet.place = waiting.place;
   packet.offset = waiting.offset;
   packet.clock = waiting.clock;
-  envelope = read_envelope (packet.whole);
+  wk_envelope_read (&envelope, packet.whole);
   join_sequence (&packet, envelope.sequence);
   key = wk_clock_key (packet.clock, envelope.sequence);
 
@@ -428,7 +368,7 @@ read_waiting (WkPacketReader *reader, const guint8 *bytes)
       packet.time = wk_clocks_convert (reader->clocks, key, waiting.time);
     }
   if (packet.time >= 0)
-    hand_over (&packet, &envelope.payload);
+    hand_over (&packet, &envelope);
   else
     wk_packet_count (&packet, WK_FAULT_NO_CLOCK, 1, NULL);
   return sizeof waiting + waiting.size;

@@ -76,7 +76,7 @@ prepare_chunk (gpointer data, guint number, guint worker)
   if (slot->chunk.kind != WK_CHUNK_PACKETS)
     return;
   pack_block (slot, 0);
-  wk_ftrace_survey (slot->chunk.bytes, &slot->surveys);
+  wk_ftrace_survey (&slot->chunk, &slot->surveys);
 }
 
 /* A chunk's last block is never full, even if it must be empty, so that its first can be found. */

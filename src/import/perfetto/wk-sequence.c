@@ -34,7 +34,7 @@ wk_sequence_new (guint32 id, guint32 generation, guint n_slots)
 void
 wk_sequence_free (WkSequence *sequence)
 {
-  g_bytes_unref (sequence->defaults);
+  g_free ((gpointer) sequence->defaults.at);
   g_array_unref (sequence->tables);
   g_array_unref (sequence->entries);
   g_string_free (sequence->bytes, TRUE);
@@ -46,8 +46,7 @@ wk_sequence_restart (WkSequence *sequence, guint32 generation)
 {
   sequence->generation = generation;
   sequence->is_valid = TRUE;
-  g_clear_pointer (&sequence->defaults, g_bytes_unref);
-  sequence->default_clock = 0;
+  wk_sequence_set_defaults (sequence, (WireBytes){ 0 });
   g_array_set_size (sequence->tables, 0);
   g_array_set_size (sequence->entries, 0);
   g_string_truncate (sequence->bytes, 0);
@@ -56,20 +55,13 @@ wk_sequence_restart (WkSequence *sequence, guint32 generation)
 void
 wk_sequence_set_defaults (WkSequence *sequence, WireBytes defaults)
 {
-  g_bytes_unref (sequence->defaults);
-  sequence->defaults = g_bytes_new (defaults.at, wire_size (defaults));
+  const guint8 *copy = g_memdup2 (defaults.at, wire_size (defaults));
+
+  g_free ((gpointer) sequence->defaults.at);
+  sequence->defaults = (WireBytes){ copy, copy != NULL ? copy + wire_size (defaults) : NULL };
+  sequence->defaults_version++;
   /* The field has the same number as in a packet. */
   sequence->default_clock = wire_find (defaults, WK_PACKET_CLOCK).value;
-}
-
-WireBytes
-wk_sequence_defaults (const WkSequence *sequence)
-{
-  gsize size = 0;
-  const guint8 *at =
-      sequence->defaults != NULL ? g_bytes_get_data (sequence->defaults, &size) : NULL;
-
-  return (WireBytes){ at, size > 0 ? at + size : at };
 }
 
 static Table *

@@ -30,7 +30,8 @@ typedef struct WkSequence
   guint32 generation; /* unique in the trace */
   gboolean is_valid;
   guint32 n_losses;
-  GBytes *defaults; /* or NULL */
+  WireBytes defaults;       /* owned; or empty */
+  guint64 defaults_version; /* grows when they change */
   guint32 default_clock;
 
   GArray *tables;
@@ -47,7 +48,6 @@ void wk_sequence_free (WkSequence *sequence);
 void wk_sequence_restart (WkSequence *sequence, guint32 generation);
 
 void wk_sequence_set_defaults (WkSequence *sequence, WireBytes defaults);
-WireBytes wk_sequence_defaults (const WkSequence *sequence);
 
 /* @number is a field of InternedData. */
 void wk_sequence_intern (WkSequence *sequence, guint32 number, guint64 iid, WireBytes entry);

@@ -157,20 +157,18 @@ survey_bundle (WireBytes bundle, Survey *survey)
 }
 
 void
-wk_ftrace_survey (WireBytes packets, GArray **surveys)
+wk_ftrace_survey (const WkChunk *chunk, GArray **surveys)
 {
-  WireField packet;
-  WireField bundle;
   Survey survey;
 
   if (*surveys == NULL)
     *surveys = g_array_new (FALSE, FALSE, sizeof (Survey));
   g_array_set_size (*surveys, 0);
-  while (wire_next (&packets, &packet))
-    if (wire_next_numbered (&packet.bytes, WK_PACKET_FTRACE, &bundle) &&
-        wire_size (bundle.bytes) >= LEAST_SURVEYED)
+  for (const WkEnvelope *packet = chunk->packets; packet < chunk->packets + chunk->n_packets;
+       packet++)
+    if (packet->kind == WK_PACKET_FTRACE && wire_size (packet->payload) >= LEAST_SURVEYED)
       {
-        survey_bundle (bundle.bytes, &survey);
+        survey_bundle (packet->payload, &survey);
         g_array_append_val (*surveys, survey);
       }
 }

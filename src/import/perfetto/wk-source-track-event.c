@@ -18,8 +18,8 @@ enum
 typedef struct
 {
   WkDescriptors *descriptors;
-  GArray *drafts;
   GString *scratch;
+  WkTrackEvent event;
 } Source;
 
 typedef struct
@@ -33,15 +33,27 @@ typedef struct
   guint64 thread_time;
 
   WkSums sums;
+  WkEventDefaults defaults;
 } Sequence;
+
+static GArray *
+new_list (void)
+{
+  return g_array_new (FALSE, FALSE, sizeof (guint64));
+}
 
 static gpointer
 new_source (void)
 {
-  const Source source = { wk_descriptors_new (), g_array_new (FALSE, FALSE, sizeof (WkDraft)),
-                          g_string_new (NULL) };
+  Source *source = g_new0 (Source, 1);
 
-  return g_memdup2 (&source, sizeof source);
+  source->descriptors = wk_descriptors_new ();
+  source->scratch = g_string_new (NULL);
+  source->event.fields = source->event.table.fields;
+  source->event.legacy = source->event.legacy_table.fields;
+  for (guint i = 0; i < G_N_ELEMENTS (source->event.lists); i++)
+    source->event.lists[i] = new_list ();
+  return source;
 }
 
 static void
@@ -50,7 +62,9 @@ free_source (gpointer data)
   Source *source = data;
 
   wk_descriptors_free (source->descriptors);
-  g_array_unref (source->drafts);
+  g_free (source->event.drafts);
+  for (guint i = 0; i < G_N_ELEMENTS (source->event.lists); i++)
+    g_array_unref (source->event.lists[i]);
   g_string_free (source->scratch, TRUE);
   g_free (source);
 }
@@ -62,6 +76,8 @@ free_sequence (gpointer data)
 
   wk_id_map_clear (&sequence->sums.by_uuid);
   g_array_unref (sequence->sums.all);
+  g_array_unref (sequence->defaults.integer_tracks);
+  g_array_unref (sequence->defaults.real_tracks);
   g_free (sequence);
 }
 
@@ -71,7 +87,9 @@ sequence_of (const WkPacket *packet)
   if (*packet->sequence_state == NULL)
     {
       const Sequence sequence = { .writer = { 0, WK_NO_ID, WK_NO_ID },
-                                  .sums.all = g_array_new (FALSE, TRUE, sizeof (WkSum)) };
+                                  .sums.all = g_array_new (FALSE, TRUE, sizeof (WkSum)),
+                                  .defaults = { .integer_tracks = new_list (),
+                                                .real_tracks = new_list () } };
 
       *packet->sequence_state = g_memdup2 (&sequence, sizeof sequence);
     }
@@ -193,17 +211,23 @@ append_category (GString *all, WireBytes text)
 }
 
 static WkStringId
-read_category (const WkPacket *packet)
+read_category (const WkTrackEvent *event)
 {
-  GString *all = g_string_truncate (((Source *) packet->state)->scratch, 0);
-  WireNumbers iids = { packet->payload, WK_EVENT_CATEGORY_IID, WIRE_VARINT };
+  const WkPacket *packet = event->packet;
+  const WkNumbers iids =
+      wk_track_event_numbers (event, WK_EVENT_CATEGORY_IID, WIRE_VARINT, event->lists[0]);
+  GString *all = ((Source *) packet->state)->scratch;
   WireField text;
-  guint64 iid;
 
-  while (wire_next_number (&iids, &iid))
-    append_category (
-        all, wire_find (wk_packet_interned (packet, WK_INTERNED_CATEGORIES, iid), WK_INTERNED_TEXT)
-                 .bytes);
+  if (G_LIKELY (iids.count <= 1 && event->fields[WK_EVENT_CATEGORY].number == 0))
+    return iids.count > 0 ? wk_packet_interned_name (packet, WK_INTERNED_CATEGORIES, *iids.values)
+                          : 0;
+  g_string_truncate (all, 0);
+  for (gsize i = 0; i < iids.count; i++)
+    append_category (all,
+                     wire_find (wk_packet_interned (packet, WK_INTERNED_CATEGORIES, iids.values[i]),
+                                WK_INTERNED_TEXT)
+                         .bytes);
   for (WireBytes rest = packet->payload; wire_next_numbered (&rest, WK_EVENT_CATEGORY, &text);)
     append_category (all, text.bytes);
   return all->len > 0 ? wk_string_cache_add (packet->strings, all->str, all->len) : 0;
@@ -219,14 +243,12 @@ read_names (WkTrackEvent *event)
 
   event->name = iid != 0 ? wk_packet_interned_name (event->packet, WK_INTERNED_EVENT_NAMES, iid)
                          : wk_packet_string (event->packet, fields[WK_EVENT_NAME].bytes);
-  event->category = fields[WK_EVENT_CATEGORY_IID].number + fields[WK_EVENT_CATEGORY].number != 0
-                        ? read_category (event->packet)
-                        : 0;
+  event->category = read_category (event);
 }
 
 /* An event with no track is its sequence's thread's, unless it asks for track 0, the global one. */
 static void
-choose_track (WkTrackEvent *event, WireBytes defaults, WkWriter writer)
+choose_track (WkTrackEvent *event, WkWriter writer)
 {
   WkBuilder *builder = event->packet->builder;
   const WireField *own = &event->fields[WK_EVENT_TRACK];
@@ -234,7 +256,7 @@ choose_track (WkTrackEvent *event, WireBytes defaults, WkWriter writer)
   const WireField *tid = &event->legacy[WK_LEGACY_TID];
   WkDraft *blank = &event->blank;
 
-  blank->uuid = own->number != 0 ? own->value : wire_find (defaults, WK_EVENT_TRACK).value;
+  blank->uuid = own->number != 0 ? own->value : event->defaults->track;
   blank->has_track =
       blank->uuid != 0 || (own->number != 0 && event->fields[WK_EVENT_TYPE].value != 0);
   if (blank->uuid == 0 && (pid->number != 0 || (tid->number != 0 && writer.pid != WK_NO_ID)))
@@ -253,31 +275,43 @@ choose_track (WkTrackEvent *event, WireBytes defaults, WkWriter writer)
 
 /* ---- The event ---- */
 
+static void
+read_defaults (const WkPacket *packet, WkEventDefaults *defaults)
+{
+  const WireBytes message = wire_find (packet->defaults, PACKET_EVENT).bytes;
+
+  defaults->version = packet->sequence->defaults_version;
+  defaults->track = wire_find (message, WK_EVENT_TRACK).value;
+  wk_list_numbers (message, WK_EVENT_EXTRA_INTEGER_TRACKS, WIRE_VARINT, defaults->integer_tracks);
+  wk_list_numbers (message, WK_EVENT_EXTRA_REAL_TRACKS, WIRE_VARINT, defaults->real_tracks);
+}
+
 static gboolean
 read_event (WkPacket *packet)
 {
-  const WireBytes defaults = wire_find (packet->defaults, PACKET_EVENT).bytes;
   Sequence *sequence = sequence_of (packet);
   Source *source = packet->state;
-  WkTrackEvent event;
+  WkTrackEvent *event = &source->event;
 
-  event.packet = packet;
-  event.sums = &sequence->sums;
-  event.drafts = g_array_set_size (source->drafts, 0);
-  event.blank = (WkDraft){ wk_packet_record (packet, 0, packet->payload) };
-  wire_read (packet->payload, event.fields, WK_N_EVENT_FIELDS);
-  if (!wire_read (event.fields[WK_EVENT_LEGACY].bytes, event.legacy, WK_N_LEGACY_FIELDS))
+  if (!wire_read_table (packet->payload, &event->table) ||
+      !wire_read_table (event->fields[WK_EVENT_LEGACY].bytes, &event->legacy_table))
     return FALSE;
-  if (!read_times (&event, sequence, &event.blank.record.time))
+  if (G_UNLIKELY (sequence->defaults.version != packet->sequence->defaults_version))
+    read_defaults (packet, &sequence->defaults);
+  event->packet = packet;
+  event->defaults = &sequence->defaults;
+  event->sums = &sequence->sums;
+  event->n_drafts = 0;
+  event->blank.record = wk_packet_record (packet, 0, packet->payload);
+  if (!read_times (event, sequence, &event->blank.record.time))
     {
       wk_packet_count (packet, WK_FAULT_NO_STATE, 1, NULL);
       return TRUE;
     }
-  read_names (&event);
-  choose_track (&event, defaults, sequence->writer);
-  wk_track_event_draft_all (&event, defaults);
-  wk_descriptors_place (source->descriptors, packet, (WkDraft *) event.drafts->data,
-                        event.drafts->len);
+  read_names (event);
+  choose_track (event, sequence->writer);
+  wk_track_event_draft_all (event);
+  wk_descriptors_place (source->descriptors, packet, event->drafts, event->n_drafts);
   return TRUE;
 }
 
@@ -290,7 +324,7 @@ finish (WkPacket *packet)
 const WkDataSource wk_source_track_event = {
   .name = "track_event",
   .kinds = {
-    { PACKET_EVENT, read_event, wk_track_event_schema },
+    { PACKET_EVENT, read_event, wk_track_event_schema, .checks_itself = TRUE },
     { PACKET_TRACK, read_track, .is_uncounted = TRUE },
     { PACKET_THREAD, read_thread, .is_uncounted = TRUE },
     { PACKET_PROCESS, read_process, .is_uncounted = TRUE },

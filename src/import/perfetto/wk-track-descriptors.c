@@ -65,14 +65,15 @@ wk_descriptors_new (void)
 {
   WkDescriptors *all = g_new0 (WkDescriptors, 1);
 
-  all->tracks = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  all->tracks = g_ptr_array_new_with_free_func (g_free);
   return all;
 }
 
 void
 wk_descriptors_free (WkDescriptors *all)
 {
-  g_hash_table_unref (all->tracks);
+  g_ptr_array_unref (all->tracks);
+  wk_id_map_clear (&all->tracks_by_uuid);
   wk_id_map_clear (&all->merged);
   wk_id_map_clear (&all->named);
   wk_id_map_clear (&all->late);
@@ -83,13 +84,14 @@ wk_descriptors_free (WkDescriptors *all)
 WkDescriptor *
 wk_descriptors_ensure (WkDescriptors *all, guint64 uuid)
 {
-  WkDescriptor *track = g_hash_table_lookup (all->tracks, &uuid);
+  WkDescriptor *track = wk_descriptors_find (all, uuid);
 
   if (track != NULL)
     return track;
   track = g_new (WkDescriptor, 1);
   *track = (WkDescriptor){ .uuid = uuid, .pid = WK_NO_ID, .tid = WK_NO_ID, .multiplier = 1 };
-  g_hash_table_add (all->tracks, track);
+  wk_id_map_set (&all->tracks_by_uuid, uuid, all->tracks->len);
+  g_ptr_array_add (all->tracks, track);
   return track;
 }
 

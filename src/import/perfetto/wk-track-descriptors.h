@@ -12,8 +12,6 @@ typedef enum
   WK_MERGE_BY_KEY,
 } WkMerging;
 
-typedef struct WkDescriptor WkDescriptor;
-
 struct WkDescriptor
 {
   guint64 uuid;
@@ -46,14 +44,24 @@ struct WkDescriptor
 
 struct WkDescriptors
 {
-  GHashTable *tracks; /* of WkDescriptor, by its uuid */
-  WkIdMap merged;     /* tracks and groups, by wk_key () */
-  WkIdMap named;      /* the threads and processes that were given a name, not just a type */
-  WkIdMap late;       /* uuids with events that wait. Their later ones do too, to keep the order */
+  GPtrArray *tracks; /* of WkDescriptor */
+  WkIdMap tracks_by_uuid;
+  WkIdMap merged; /* tracks and groups, by wk_key () */
+  WkIdMap named;  /* the threads and processes that were given a name, not just a type */
+  WkIdMap late;   /* uuids with events that wait. Their later ones do too, to keep the order */
   gboolean ranks_processes;
   gboolean ranks_threads;
   WkFileWriter waiting; /* of WkDraft */
 };
+
+/* Returns NULL if there is none. */
+static inline WkDescriptor *
+wk_descriptors_find (const WkDescriptors *all, guint64 uuid)
+{
+  const guint64 place = wk_id_map_get (&all->tracks_by_uuid, uuid);
+
+  return place != WK_ID_MAP_ABSENT ? g_ptr_array_index (all->tracks, place) : NULL;
+}
 
 /* Returns the descriptor with @uuid, which it makes if there is none. */
 WkDescriptor *wk_descriptors_ensure (WkDescriptors *all, guint64 uuid);

@@ -4,23 +4,32 @@
 
 #include "wk-track-event.h"
 
-enum
+WkNumbers
+wk_list_numbers (WireBytes message, guint32 number, WireType type, GArray *list)
 {
-  TYPE_BEGIN = 1,
-  TYPE_END,
-  TYPE_INSTANT,
-  TYPE_COUNTER,
-  TYPE_STATE,
-};
+  WireNumbers numbers = { message, number, type };
+  guint64 value;
+
+  g_array_set_size (list, 0);
+  while (wire_next_number (&numbers, &value))
+    g_array_append_val (list, value);
+  return (WkNumbers){ (const guint64 *) list->data, list->len };
+}
 
 WkDraft *
 wk_track_event_draft (WkTrackEvent *event, WkRecordKind kind, WkTrackUse use)
 {
-  GArray *drafts = g_array_append_val (event->drafts, event->blank);
-  WkDraft *draft = &g_array_index (drafts, WkDraft, drafts->len - 1);
+  WkDraft *draft;
 
+  if (G_UNLIKELY (event->n_drafts == event->capacity))
+    {
+      event->capacity = 2 * event->capacity + 1;
+      event->drafts = g_renew (WkDraft, event->drafts, event->capacity);
+    }
+  draft = &event->drafts[event->n_drafts++];
+  *draft = event->blank;
   draft->record.kind = kind;
-  draft->record.flags |= drafts->len > 1 ? WK_RECORD_SAME_EVENT : 0;
+  draft->record.flags |= event->n_drafts > 1 ? WK_RECORD_SAME_EVENT : 0;
   draft->use = use;
   return draft;
 }
@@ -63,7 +72,6 @@ draft_flows (WkTrackEvent *event)
   };
   static const WkFlowRole directions[] = { [1] = WK_FLOW_BRANCH, WK_FLOW_START, WK_FLOW_STEP };
   const guint64 direction = event->legacy[WK_LEGACY_FLOW_DIRECTION].value;
-  guint64 id;
 
   if (event->legacy[WK_LEGACY_BIND_ID].number != 0 && direction > 0 &&
       direction < G_N_ELEMENTS (directions))
@@ -71,11 +79,12 @@ draft_flows (WkTrackEvent *event)
   for (guint i = 0; i < G_N_ELEMENTS (lists); i++)
     {
       const gboolean is_old = event->fields[lists[i].number].number == 0;
-      WireNumbers ids = { event->packet->payload, is_old ? lists[i].old_number : lists[i].number,
-                          is_old ? WIRE_VARINT : WIRE_FIXED64 };
+      const WkNumbers ids =
+          wk_track_event_numbers (event, is_old ? lists[i].old_number : lists[i].number,
+                                  is_old ? WIRE_VARINT : WIRE_FIXED64, event->lists[0]);
 
-      while (event->fields[ids.number].number != 0 && wire_next_number (&ids, &id))
-        draft_flow (event, id, lists[i].role);
+      for (gsize k = 0; k < ids.count; k++)
+        draft_flow (event, ids.values[k], lists[i].role);
     }
 }
 
@@ -125,20 +134,24 @@ draft_counter (WkTrackEvent *event, WkTrackUse use, guint64 uuid, WireField valu
 }
 
 static void
-draft_extra_counters (WkTrackEvent *event, WireBytes defaults, guint32 values_at, guint32 tracks_at)
+draft_extra_counters (WkTrackEvent *event,
+                      guint32 values_at,
+                      guint32 tracks_at,
+                      const GArray *usual)
 {
-  const WkPacket *packet = event->packet;
-  WireField value = { values_at, values_at == WK_EVENT_EXTRA_REALS ? WIRE_FIXED64 : WIRE_VARINT };
-  WireNumbers values = { packet->payload, values_at, value.type };
-  WireNumbers tracks = { event->fields[tracks_at].number != 0 ? packet->payload : defaults,
-                         tracks_at, WIRE_VARINT };
-  guint64 uuid;
+  const WireType type = values_at == WK_EVENT_EXTRA_REALS ? WIRE_FIXED64 : WIRE_VARINT;
+  const WkNumbers values = wk_track_event_numbers (event, values_at, type, event->lists[0]);
+  const WkNumbers tracks =
+      event->fields[tracks_at].number != 0
+          ? wk_track_event_numbers (event, tracks_at, WIRE_VARINT, event->lists[1])
+          : (WkNumbers){ (const guint64 *) usual->data, usual->len };
 
-  while (event->fields[values_at].number != 0 && wire_next_number (&values, &value.value))
-    if (wire_next_number (&tracks, &uuid))
-      draft_counter (event, WK_USE_EXTRA_COUNTER, uuid, value);
-    else
-      wk_packet_count (packet, WK_FAULT_BAD_PAYLOAD, 1, _("A counter’s value has no track."));
+  for (gsize i = 0; i < MIN (values.count, tracks.count); i++)
+    draft_counter (event, WK_USE_EXTRA_COUNTER, tracks.values[i],
+                   (WireField){ values_at, type, values.values[i] });
+  if (values.count > tracks.count)
+    wk_packet_count (event->packet, WK_FAULT_BAD_PAYLOAD, values.count - tracks.count,
+                     _("A counter’s value has no track."));
 }
 
 static void
@@ -171,7 +184,7 @@ static gboolean
 draft_typed (WkTrackEvent *event)
 {
   static const char *const names[] = { NULL, "begin", "end", "instant", "counter", "state" };
-  static const WkRecordKind kinds[] = { [TYPE_BEGIN] = WK_RECORD_SPAN_BEGIN,
+  static const WkRecordKind kinds[] = { [WK_TYPE_BEGIN] = WK_RECORD_SPAN_BEGIN,
                                         WK_RECORD_SPAN_END,
                                         WK_RECORD_SPAN };
   const WireField *fields = event->fields;
@@ -181,12 +194,14 @@ draft_typed (WkTrackEvent *event)
 
   if (WK_NAME_IN (names, type) == NULL)
     return FALSE;
-  event->blank.record.event = wk_packet_literal (event->packet, names[type]);
-  if (type < TYPE_COUNTER)
+  if (event->type_names[type] == 0)
+    event->type_names[type] = wk_packet_literal (event->packet, names[type]);
+  event->blank.record.event = event->type_names[type];
+  if (type < WK_TYPE_COUNTER)
     wk_track_event_draft_span (event, kinds[type], WK_USE_SLICES);
-  else if (event->blank.uuid == 0 || (type == TYPE_COUNTER && value->number == 0))
+  else if (event->blank.uuid == 0 || (type == WK_TYPE_COUNTER && value->number == 0))
     return FALSE;
-  else if (type == TYPE_COUNTER)
+  else if (type == WK_TYPE_COUNTER)
     draft_counter (event, WK_USE_COUNTER, event->blank.uuid, *value);
   else
     {
@@ -199,10 +214,10 @@ draft_typed (WkTrackEvent *event)
 }
 
 void
-wk_track_event_draft_all (WkTrackEvent *event, WireBytes defaults)
+wk_track_event_draft_all (WkTrackEvent *event)
 {
   const guint64 type = event->fields[WK_EVENT_TYPE].value;
-  const gboolean is_legacy = event->legacy[WK_LEGACY_PHASE].number != 0 && type < TYPE_COUNTER;
+  const gboolean is_legacy = event->legacy[WK_LEGACY_PHASE].number != 0 && type < WK_TYPE_COUNTER;
   WkRecordKind kind;
 
   if (!(is_legacy ? wk_track_event_draft_legacy : draft_typed) (event))
@@ -212,14 +227,18 @@ wk_track_event_draft_all (WkTrackEvent *event, WireBytes defaults)
       if (event->blank.record.event == 0)
         event->blank.record.event = wk_packet_literal (event->packet, "track_event");
     }
-  if (event->drafts->len == 0)
+  if (event->n_drafts == 0)
     wk_track_event_draft (event, WK_RECORD_RAW, WK_USE_THREAD);
 
-  kind = g_array_index (event->drafts, WkDraft, 0).record.kind;
+  kind = event->drafts->record.kind;
   if (kind == WK_RECORD_SPAN_BEGIN || kind == WK_RECORD_SPAN_END || kind == WK_RECORD_SPAN)
     draft_flows (event);
   if (event->fields[WK_EVENT_LOG].number != 0)
     draft_log (event);
-  draft_extra_counters (event, defaults, WK_EVENT_EXTRA_INTEGERS, WK_EVENT_EXTRA_INTEGER_TRACKS);
-  draft_extra_counters (event, defaults, WK_EVENT_EXTRA_REALS, WK_EVENT_EXTRA_REAL_TRACKS);
+  if (event->fields[WK_EVENT_EXTRA_INTEGERS].number != 0)
+    draft_extra_counters (event, WK_EVENT_EXTRA_INTEGERS, WK_EVENT_EXTRA_INTEGER_TRACKS,
+                          event->defaults->integer_tracks);
+  if (event->fields[WK_EVENT_EXTRA_REALS].number != 0)
+    draft_extra_counters (event, WK_EVENT_EXTRA_REALS, WK_EVENT_EXTRA_REAL_TRACKS,
+                          event->defaults->real_tracks);
 }

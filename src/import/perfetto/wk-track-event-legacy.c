@@ -160,7 +160,7 @@ draft_counters (WkTrackEvent *event, guint kind)
       else
         record->counter.integer = (gint64) integer->value;
     }
-  return event->drafts->len > 0;
+  return event->n_drafts > 0;
 }
 
 /* Metadata has no time worth the name, so it is no event. */

@@ -53,7 +53,16 @@ enum
   WK_EVENT_EXTRA_REALS = 46,
   WK_EVENT_FLOWS = 47,
   WK_EVENT_LAST_FLOWS = 48,
-  WK_N_EVENT_FIELDS
+};
+
+enum
+{
+  WK_TYPE_BEGIN = 1,
+  WK_TYPE_END,
+  WK_TYPE_INSTANT,
+  WK_TYPE_COUNTER,
+  WK_TYPE_STATE,
+  WK_N_EVENT_TYPES
 };
 
 enum
@@ -72,7 +81,6 @@ enum
   WK_LEGACY_INSTANT_SCOPE = 14,
   WK_LEGACY_PID = 18,
   WK_LEGACY_TID = 19,
-  WK_N_LEGACY_FIELDS
 };
 
 enum
@@ -146,28 +154,69 @@ typedef struct
   GArray *all;
 } WkSums;
 
+typedef struct WkDescriptor WkDescriptor;
+
 typedef struct
 {
   WkRecord record; /* its task is the sequence's, if that has one */
   guint64 uuid;
+  WkDescriptor *track; /* set while it is placed; NULL where its task stands for it */
   WkTrackUse use;
   gboolean has_track; /* else the task stands for it */
   WkSum sum;          /* of a counter's values on this sequence, in case they are steps */
 } WkDraft;
 
-/* One event, while it is read. */
+/* A sequence's TrackEventDefaults. */
+typedef struct
+{
+  guint64 version; /* as WkSequence.defaults_version */
+  guint64 track;
+  GArray *integer_tracks; /* of guint64: the uuids of the extra counters */
+  GArray *real_tracks;
+} WkEventDefaults;
+
+/* One event, while it is read. It is used again for the next. */
 typedef struct
 {
   const WkPacket *packet;
-  WireField fields[WK_N_EVENT_FIELDS];
-  WireField legacy[WK_N_LEGACY_FIELDS];
+  const WkEventDefaults *defaults;
+  WkSums *sums;
+  const WireField *fields; /* those of .table */
+  const WireField *legacy; /* of .legacy_table */
   WkStringId name;
   WkStringId category;
   WkTime thread_time; /* or -1 */
   WkDraft blank;      /* what its drafts have in common */
-  GArray *drafts;
-  WkSums *sums;
+  WkDraft *drafts;
+  guint n_drafts;
+  guint capacity;
+
+  WkStringId type_names[WK_N_EVENT_TYPES]; /* 0 until they are needed */
+  GArray *lists[2];                        /* of guint64, for wk_track_event_numbers () */
+  WireTable table;
+  WireTable legacy_table;
 } WkTrackEvent;
+
+typedef struct
+{
+  const guint64 *values;
+  gsize count;
+} WkNumbers;
+
+/* Puts all values of a repeated number in @list, and returns them. */
+WkNumbers wk_list_numbers (WireBytes message, guint32 number, WireType type, GArray *list);
+
+/* The same for a field of the event, which mostly has one value or none, and then needs no @list.
+ */
+static inline WkNumbers
+wk_track_event_numbers (const WkTrackEvent *event, guint32 number, WireType type, GArray *list)
+{
+  const WireField *field = &event->fields[number];
+
+  if (field->number == 0 || (field->type == type && (event->table.repeated >> number & 1) == 0))
+    return (WkNumbers){ &field->value, field->number != 0 };
+  return wk_list_numbers (event->packet->payload, number, type, list);
+}
 
 /* Appends a draft, which is valid until the next. The first is the event itself. */
 WkDraft *wk_track_event_draft (WkTrackEvent *event, WkRecordKind kind, WkTrackUse use);
@@ -175,8 +224,7 @@ WkDraft *wk_track_event_draft (WkTrackEvent *event, WkRecordKind kind, WkTrackUs
 /* The same for a slice's begin, end or whole. */
 WkDraft *wk_track_event_draft_span (WkTrackEvent *event, WkRecordKind kind, WkTrackUse use);
 
-/* Makes all its drafts. @defaults are the sequence's TrackEventDefaults. */
-void wk_track_event_draft_all (WkTrackEvent *event, WireBytes defaults);
+void wk_track_event_draft_all (WkTrackEvent *event);
 
 /* Returns FALSE if it lacks what its phase needs. */
 gboolean wk_track_event_draft_legacy (WkTrackEvent *event);

@@ -21,7 +21,7 @@ settle (WkDescriptors *all, WkDescriptor *track, gboolean is_final, guint depth)
   if (track->parent_uuid == 0 || track->is_process || track->tid != WK_NO_ID ||
       depth == MOST_ANCESTORS)
     return track->is_settled = TRUE;
-  parent = g_hash_table_lookup (all->tracks, &track->parent_uuid);
+  parent = wk_descriptors_find (all, track->parent_uuid);
   if (parent == NULL)
     return track->is_settled = is_final;
 
@@ -38,13 +38,14 @@ settle (WkDescriptors *all, WkDescriptor *track, gboolean is_final, guint depth)
 }
 
 /* Returns NULL if the track or an ancestor may yet be described. */
-static WkDescriptor *
+static inline WkDescriptor *
 find_track (WkDescriptors *all, guint64 uuid, gboolean is_final)
 {
-  WkDescriptor *track = is_final || uuid == 0 ? wk_descriptors_ensure (all, uuid)
-                                              : g_hash_table_lookup (all->tracks, &uuid);
+  WkDescriptor *track = wk_descriptors_find (all, uuid);
 
-  return track != NULL && settle (all, track, is_final, 0) ? track : NULL;
+  if (G_UNLIKELY (track == NULL) && (is_final || uuid == 0))
+    track = wk_descriptors_ensure (all, uuid);
+  return track != NULL && (track->is_settled || settle (all, track, is_final, 0)) ? track : NULL;
 }
 
 static gint64
@@ -183,14 +184,10 @@ place_in_process (WkDraft *draft, gint32 pid)
     record->span.cookie = wk_key (WK_KEY_ASYNC, record->span.cookie, pid, 0);
 }
 
-/* @track is NULL where the draft's task stands for it. */
-static void
-place (WkDescriptors *all,
-       const WkPacket *packet,
-       WkDraft *draft,
-       WkDescriptor *track,
-       WkRecord *first)
+static inline void
+place (WkDescriptors *all, const WkPacket *packet, WkDraft *draft, WkRecord *first)
 {
+  WkDescriptor *track = draft->track;
   WkRecord *record = &draft->record;
 
   if (track != NULL && track->tid != WK_NO_ID)
@@ -229,8 +226,7 @@ static void
 add_event (WkDescriptors *all, const WkPacket *packet, WkDraft *drafts, guint count)
 {
   for (WkDraft *draft = drafts; draft < drafts + count; draft++)
-    place (all, packet, draft, draft->has_track ? find_track (all, draft->uuid, TRUE) : NULL,
-           &drafts->record);
+    place (all, packet, draft, &drafts->record);
   if (drafts->use == WK_USE_THREAD_NAME || drafts->use == WK_USE_PROCESS_NAME)
     return;
   for (guint i = 0; i < count; i++)
@@ -238,33 +234,34 @@ add_event (WkDescriptors *all, const WkPacket *packet, WkDraft *drafts, guint co
       wk_packet_add (packet, &drafts[i].record);
 }
 
-/* Only begins and ends depend on their order. */
-static gboolean
-must_wait (WkDescriptors *all, const WkDraft *draft)
+/* Returns FALSE if the event must wait. Only begins and ends depend on their order. */
+static inline gboolean
+find_tracks (WkDescriptors *all, WkDraft *drafts, guint count, gboolean is_final)
 {
-  const gboolean has_order = draft->use == WK_USE_SLICES || draft->use == WK_USE_STATES;
+  for (WkDraft *draft = drafts; draft < drafts + count; draft++)
+    {
+      const gboolean has_order = draft->use == WK_USE_SLICES || draft->use == WK_USE_STATES;
 
-  return draft->has_track &&
-         (find_track (all, draft->uuid, FALSE) == NULL ||
-          (has_order && wk_id_map_get (&all->late, draft->uuid) != WK_ID_MAP_ABSENT));
+      draft->track = draft->has_track ? find_track (all, draft->uuid, is_final) : NULL;
+      if (draft->has_track && !is_final &&
+          (draft->track == NULL ||
+           (has_order && wk_id_map_get (&all->late, draft->uuid) != WK_ID_MAP_ABSENT)))
+        return FALSE;
+    }
+  return TRUE;
 }
 
 void
 wk_descriptors_place (WkDescriptors *all, const WkPacket *packet, WkDraft *drafts, guint count)
 {
-  gboolean waits = FALSE;
-
-  for (guint i = 0; i < count && !waits; i++)
-    waits = must_wait (all, &drafts[i]);
-  if (waits &&
-      (all->waiting.buffer != NULL ||
-       wk_file_writer_open (&all->waiting, wk_packet_folder (packet), wk_packet_error (packet))))
+  if (G_LIKELY (find_tracks (all, drafts, count, FALSE)))
+    add_event (all, packet, drafts, count);
+  else if (all->waiting.buffer != NULL ||
+           wk_file_writer_open (&all->waiting, wk_packet_folder (packet), wk_packet_error (packet)))
     {
       wk_id_map_set (&all->late, drafts->uuid, TRUE);
       wk_file_writer_append (&all->waiting, drafts, count * sizeof *drafts);
     }
-  else
-    add_event (all, packet, drafts, count);
 }
 
 static void
@@ -284,6 +281,7 @@ add_waiting (WkDescriptors *all, const WkPacket *packet)
       g_array_append_val (event, drafts[i]);
       if (i + 1 < count && (drafts[i + 1].record.flags & WK_RECORD_SAME_EVENT))
         continue;
+      find_tracks (all, (WkDraft *) event->data, event->len, TRUE);
       add_event (all, packet, (WkDraft *) event->data, event->len);
       g_array_set_size (event, 0);
     }
@@ -293,14 +291,10 @@ add_waiting (WkDescriptors *all, const WkPacket *packet)
 void
 wk_descriptors_finish (WkDescriptors *all, const WkPacket *packet)
 {
-  GHashTableIter iter;
-  gpointer item;
-
   add_waiting (all, packet);
-  g_hash_table_iter_init (&iter, all->tracks);
-  while (g_hash_table_iter_next (&iter, &item, NULL))
+  for (guint i = 0; i < all->tracks->len; i++)
     {
-      const WkDescriptor *track = item;
+      const WkDescriptor *track = g_ptr_array_index (all->tracks, i);
 
       if (track->rank != 0 && track->tid != WK_NO_ID && all->ranks_threads)
         wk_builder_rank_thread (packet->builder, track->tid, track->rank);

@@ -159,6 +159,19 @@ WireField wire_find (WireBytes message, uint32_t number);
  * @message is damaged; the fields before the damage are set. */
 bool wire_read (WireBytes message, WireField *fields, size_t count);
 
+#define WIRE_TABLE_FIELDS 64
+
+/* For reading many short messages of a type with many fields. All zeroes is empty. */
+typedef struct
+{
+  uint64_t present;  /* a bit for each number */
+  uint64_t repeated; /* the same, for those that came more than once */
+  WireField fields[WIRE_TABLE_FIELDS];
+} WireTable;
+
+/* As wire_read (), but it clears only the fields that the message before had. */
+bool wire_read_table (WireBytes message, WireTable *table);
+
 /* Whether @bytes are a whole number of fields. It does not look inside them. */
 bool wire_is_message (WireBytes bytes);
 

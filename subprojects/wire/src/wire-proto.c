@@ -54,6 +54,29 @@ wire_read (WireBytes message, WireField *fields, size_t count)
 }
 
 bool
+wire_read_table (WireBytes message, WireTable *table)
+{
+  uint64_t present = table->present;
+  uint64_t repeated = 0;
+  WireField field;
+
+  for (; present != 0; present &= present - 1)
+    table->fields[__builtin_ctzll (present)] = (WireField){ 0 };
+  while (wire_next (&message, &field))
+    if (field.number < WIRE_TABLE_FIELDS)
+      {
+        const uint64_t bit = UINT64_C (1) << field.number;
+
+        repeated |= present & bit;
+        present |= bit;
+        table->fields[field.number] = field;
+      }
+  table->present = present;
+  table->repeated = repeated;
+  return wire_is_empty (message);
+}
+
+bool
 wire_is_message (WireBytes bytes)
 {
   WireField none;

@@ -270,6 +270,24 @@ stamps_are_the_same_with_vectors_or_without_as_field_by_field (void **state)
 }
 
 static void
+a_table_holds_only_the_last_message (void **state)
+{
+  WireField fields[WIRE_TABLE_FIELDS];
+  WireTable table = { 0 };
+
+  assert_true (wire_read_table (BYTES (sample), &table));
+  assert_true (wire_read (BYTES (sample), fields, WIRE_TABLE_FIELDS));
+  assert_memory_equal (table.fields, fields, sizeof fields);
+  assert_int_equal (table.repeated, 1 << 1);
+
+  assert_false (wire_read_table (BYTES ("\x10\x07\x18"), &table));
+  assert_false (wire_read (BYTES ("\x10\x07\x18"), fields, WIRE_TABLE_FIELDS));
+  assert_memory_equal (table.fields, fields, sizeof fields);
+  assert_int_equal (table.present, 1 << 2);
+  assert_int_equal (table.repeated, 0);
+}
+
+static void
 zigzag_alternates_in_sign (void **state)
 {
   assert_int_equal (wire_zigzag (3), -2);
@@ -290,6 +308,7 @@ main (void)
     cmocka_unit_test (repeated_numbers_may_be_packed_or_not),
     cmocka_unit_test (unpacking_with_vectors_or_without_gives_what_one_by_one_does),
     cmocka_unit_test (stamps_are_the_same_with_vectors_or_without_as_field_by_field),
+    cmocka_unit_test (a_table_holds_only_the_last_message),
     cmocka_unit_test (zigzag_alternates_in_sign),
   };
 

@@ -1,0 +1,78 @@
+#include "wk-envelope.h"
+
+#include "wk-packet-frame.h"
+
+static inline guint32
+flag_if (gboolean condition, WkEnvelopeFlags flag)
+{
+  return condition ? flag : 0;
+}
+
+static inline void
+set_payload (WkEnvelope *envelope, const WireField *field)
+{
+  if (field->type != WIRE_BYTES)
+    return;
+  envelope->kind = field->number;
+  envelope->payload = field->bytes;
+}
+
+WireBytes
+wk_envelope_read (WkEnvelope *envelope, WireBytes packet)
+{
+  guint32 flags = 0;
+  WireField field;
+
+  *envelope = (WkEnvelope){ packet };
+  while (wire_next (&packet, &field))
+    switch (field.number)
+      {
+      case WK_PACKET_TIMESTAMP:
+        flags |= WK_ENVELOPE_HAS_TIMESTAMP;
+        envelope->timestamp = field.value;
+        break;
+      case WK_PACKET_CLOCK:
+        envelope->clock = field.value;
+        break;
+      case WK_PACKET_SEQUENCE:
+        flags |= flag_if (field.type == WIRE_VARINT, WK_ENVELOPE_HAS_SEQUENCE);
+        envelope->sequence = field.value;
+        break;
+      case WK_PACKET_FLAGS:
+        flags |= field.value & (WK_ENVELOPE_STATE_CLEARED | WK_ENVELOPE_NEEDS_STATE);
+        break;
+      case WK_PACKET_STATE_CLEARED:
+        flags |= flag_if (field.value != 0, WK_ENVELOPE_STATE_CLEARED);
+        break;
+      case WK_PACKET_PREVIOUS_DROPPED:
+        flags |= flag_if (field.value != 0, WK_ENVELOPE_FOLLOWS_LOSS);
+        break;
+      case WK_PACKET_MACHINE:
+        envelope->machine = field.value;
+        break;
+      case WK_PACKET_INTERNED:
+        flags |= WK_ENVELOPE_HAS_INTERNED;
+        break;
+      case WK_PACKET_DEFAULTS:
+        flags |= flag_if (field.type == WIRE_BYTES, WK_ENVELOPE_HAS_DEFAULTS);
+        break;
+      case WK_PACKET_CLOCK_SNAPSHOT:
+        flags |= flag_if (field.type == WIRE_BYTES, WK_ENVELOPE_HAS_SNAPSHOT);
+        break;
+      case WK_PACKET_FTRACE:
+        flags |= flag_if ((flags & WK_ENVELOPE_HAS_BUNDLE) || field.type != WIRE_BYTES,
+                          WK_ENVELOPE_OVERRUNS) |
+                 WK_ENVELOPE_HAS_BUNDLE;
+        set_payload (envelope, &field);
+        break;
+      case WK_PACKET_DEFLATED:
+      case WK_PACKET_ZSTD:
+        flags |= WK_ENVELOPE_IS_COMPRESSED;
+        set_payload (envelope, &field);
+        break;
+      default:
+        set_payload (envelope, &field);
+      }
+  envelope->flags = flags;
+  return packet;
+}

@@ -1,0 +1,39 @@
+/* What a packet says besides its payload. The framer reads it, as it must visit each field anyway.
+ */
+
+#pragma once
+
+#include <glib.h>
+
+#include "wire-proto.h"
+
+typedef enum
+{
+  WK_ENVELOPE_STATE_CLEARED = 1 << 0, /* this and the next are as in the packet's flags */
+  WK_ENVELOPE_NEEDS_STATE = 1 << 1,
+  WK_ENVELOPE_FOLLOWS_LOSS = 1 << 2,
+  WK_ENVELOPE_HAS_TIMESTAMP = 1 << 3,
+  WK_ENVELOPE_HAS_INTERNED = 1 << 4,
+  WK_ENVELOPE_HAS_DEFAULTS = 1 << 5,
+  WK_ENVELOPE_HAS_SNAPSHOT = 1 << 6,
+  WK_ENVELOPE_HAS_SEQUENCE = 1 << 7,
+  WK_ENVELOPE_HAS_BUNDLE = 1 << 8,
+  WK_ENVELOPE_IS_COMPRESSED = 1 << 9,
+  /* A length that is too great takes in the next packets, which read as further bundles. */
+  WK_ENVELOPE_OVERRUNS = 1 << 10,
+} WkEnvelopeFlags;
+
+typedef struct
+{
+  WireBytes packet;
+  WireBytes payload;
+  guint64 timestamp;
+  guint32 kind; /* the payload's field, or 0 */
+  guint32 clock;
+  guint32 sequence;
+  guint32 machine;
+  guint32 flags; /* WkEnvelopeFlags */
+} WkEnvelope;
+
+/* Returns what is left of @packet at damage. */
+WireBytes wk_envelope_read (WkEnvelope *envelope, WireBytes packet);
