@@ -1,5 +1,6 @@
 base_sources = files(
   'wk-build-tree.c',
+  'wk-bulk.c',
   'wk-error.c',
   'wk-file-writer.c',
   'wk-files.c',

@@ -1,4 +1,5 @@
 foreach source : files(
+  'test-bulk.c',
   'test-file-writer.c',
   'test-id-map.c',
   'test-narrow.c',
