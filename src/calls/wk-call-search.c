@@ -28,10 +28,10 @@ wk_call_search_new (WkCalls *calls, const char *text, GCancellable *cancellable,
   g_autoptr (WkCallSearch) search = g_atomic_rc_box_new0 (WkCallSearch);
   g_autofree char *valid = g_utf8_make_valid (text, -1);
   g_autofree char *folded = g_utf8_casefold (valid, -1);
-  WkPathMatch *matches = g_new (WkPathMatch, calls->n_paths);
+  WkPathMatch *matches = wk_bulk_new0 (WkPathMatch, calls->n_paths);
 
   search->calls = wk_calls_ref (calls);
-  search->verdicts = g_new0 (guint8, calls->info.trace->n_strings + 1);
+  search->verdicts = wk_bulk_new0 (guint8, calls->info.trace->n_strings + 1);
   search->matches = matches;
   matches[WK_ROOT_PATH] = (WkPathMatch){ .outermost = WK_NONE };
 
@@ -67,8 +67,8 @@ clear_search (gpointer data)
   WkCallSearch *search = data;
 
   wk_calls_unref (search->calls);
-  g_free (search->verdicts);
-  g_free (search->matches);
+  wk_bulk_free (search->verdicts);
+  wk_bulk_free (search->matches);
 }
 
 void

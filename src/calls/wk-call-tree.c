@@ -19,6 +19,7 @@ struct WkCallTree
   WkCallNode root;
   GMutex lock; /* for making children, and for the items */
 
+  /* Bulk blocks. */
   Item *items;
   gint64 *parts; /* in Bottom Up, by path: its total less that of further calls of its function */
   guint32 *seen_at; /* by name, while a node is opened: 1 + its place among the children; else 0 */
@@ -26,8 +27,24 @@ struct WkCallTree
 
 /* ---- Making children ---- */
 
+/* A node's children, before they are put in order. */
+typedef struct
+{
+  const WkCallTree *tree;
+  WkCallNode *nodes; /* a bulk block */
+  guint32 count;
+} Draft;
+
 static void
-add_callees (const WkCallTree *tree, const WkCallNode *node, GArray *children)
+clear_draft (Draft *draft)
+{
+  wk_bulk_free (draft->nodes);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Draft, clear_draft)
+
+static void
+add_callees (const WkCallTree *tree, const WkCallNode *node, Draft *children)
 {
   const WkPath *paths = tree->calls->paths;
 
@@ -45,13 +62,13 @@ add_callees (const WkCallTree *tree, const WkCallNode *node, GArray *children)
         .first = id,
       };
 
-      g_array_append_val (children, child);
+      wk_bulk_append (children->nodes, children->count, child);
     }
 }
 
 /* Adds @item to the child for its caller, whose .end counts its items for now. */
 static guint32
-count_item (WkCallTree *tree, const Item *item, GArray *children)
+count_item (WkCallTree *tree, const Item *item, Draft *children)
 {
   const WkPath *path = &tree->calls->paths[item->path];
   const WkPath *caller = &tree->calls->paths[item->caller];
@@ -62,9 +79,10 @@ count_item (WkCallTree *tree, const Item *item, GArray *children)
     {
       const WkCallNode added = { .name = caller->name, .module = caller->module };
 
-      *seen_at = g_array_append_val (children, added)->len;
+      wk_bulk_append (children->nodes, children->count, added);
+      *seen_at = children->count;
     }
-  child = &g_array_index (children, WkCallNode, *seen_at - 1);
+  child = &children->nodes[*seen_at - 1];
   child->has_children |= caller->parent != WK_ROOT_PATH;
   child->self += path->self;
   child->total += tree->parts != NULL ? tree->parts[item->path] : path->self;
@@ -75,11 +93,11 @@ count_item (WkCallTree *tree, const Item *item, GArray *children)
 
 /* Gives each child an empty run, with room for its items. Returns the end of the last room. */
 static guint32
-make_room (WkCallTree *tree, guint32 next, GArray *children)
+make_room (WkCallTree *tree, guint32 next, Draft *children)
 {
-  for (guint i = 0; i < children->len; i++)
+  for (guint32 i = 0; i < children->count; i++)
     {
-      WkCallNode *child = &g_array_index (children, WkCallNode, i);
+      WkCallNode *child = &children->nodes[i];
 
       tree->seen_at[child->name] = 0;
       child->first = next;
@@ -91,12 +109,12 @@ make_room (WkCallTree *tree, guint32 next, GArray *children)
 
 /* Makes the items, already sorted by their function. */
 static gboolean
-add_functions (WkCallTree *tree, GArray *children, GCancellable *cancellable, GError **error)
+add_functions (WkCallTree *tree, Draft *children, GCancellable *cancellable, GError **error)
 {
   const WkCalls *calls = tree->calls;
-  g_autofree guint32 *places = g_new (guint32, calls->n_paths);
+  wk_autobulk guint32 *places = wk_bulk_new0 (guint32, calls->n_paths);
 
-  tree->seen_at = g_new0 (guint32, calls->info.trace->n_strings + 1);
+  tree->seen_at = wk_bulk_new0 (guint32, calls->info.trace->n_strings + 1);
   for (WkPathId id = WK_ROOT_PATH + 1; id < calls->n_paths; id++)
     {
       const gboolean counts = tree->parts != NULL
@@ -108,23 +126,24 @@ add_functions (WkCallTree *tree, GArray *children, GCancellable *cancellable, GE
       places[id] = counts ? count_item (tree, &(Item){ id, id }, children) : WK_NONE;
     }
   tree->root.end = make_room (tree, 0, children);
-  tree->items = g_new (Item, tree->root.end + 1);
+  tree->items = wk_bulk_new0 (Item, tree->root.end);
   for (WkPathId id = WK_ROOT_PATH + 1; id < calls->n_paths; id++)
     if (places[id] != WK_NONE)
-      tree->items[g_array_index (children, WkCallNode, places[id]).end++] = (Item){ id, id };
+      tree->items[children->nodes[places[id]].end++] = (Item){ id, id };
   return TRUE;
 }
 
 static void
-add_callers (WkCallTree *tree, const WkCallNode *node, GArray *children)
+add_callers (WkCallTree *tree, const WkCallNode *node, Draft *children)
 {
   const guint32 count = node->end - node->first;
-  g_autofree Item *items = g_memdup2 (tree->items + node->first, count * sizeof (Item));
-  g_autofree guint32 *places = g_new (guint32, count);
+  wk_autobulk Item *items = wk_bulk_new0 (Item, count);
+  wk_autobulk guint32 *places = wk_bulk_new0 (guint32, count);
   guint32 rest;
 
   for (guint32 i = 0; i < count; i++)
     {
+      items[i] = tree->items[node->first + i];
       items[i].caller = tree->calls->paths[items[i].caller].parent;
       places[i] =
           items[i].caller != WK_ROOT_PATH ? count_item (tree, &items[i], children) : WK_NONE;
@@ -132,16 +151,16 @@ add_callers (WkCallTree *tree, const WkCallNode *node, GArray *children)
   /* Stacks that have no further caller go last, in no child's run. */
   rest = make_room (tree, node->first, children);
   for (guint32 i = 0; i < count; i++)
-    tree->items[places[i] != WK_NONE ? g_array_index (children, WkCallNode, places[i]).end++
-                                     : rest++] = items[i];
+    tree->items[places[i] != WK_NONE ? children->nodes[places[i]].end++ : rest++] = items[i];
 }
 
 static int
-compare_nodes (gconstpointer a, gconstpointer b, gpointer user_data)
+compare_nodes (guint32 a, guint32 b, gpointer user_data)
 {
-  const WkCallTree *tree = user_data;
-  const WkCallNode *first = a;
-  const WkCallNode *second = b;
+  const Draft *draft = user_data;
+  const WkCallTree *tree = draft->tree;
+  const WkCallNode *first = &draft->nodes[a];
+  const WkCallNode *second = &draft->nodes[b];
 
   if (tree->order == WK_CALLS_BY_SELF && first->self != second->self)
     return first->self > second->self ? -1 : 1;
@@ -153,31 +172,40 @@ compare_nodes (gconstpointer a, gconstpointer b, gpointer user_data)
                  wk_calls_name (tree->calls, second->name));
 }
 
-static gboolean
-open_node (WkCallTree *tree, WkCallNode *node, GCancellable *cancellable, GError **error)
+static void
+adopt_children (WkCallNode *node, Draft *children)
 {
-  g_autoptr (GArray) children = g_array_new (FALSE, FALSE, sizeof (WkCallNode));
+  wk_autobulk guint32 *order = wk_bulk_new0 (guint32, children->count);
+  WkCallNode *block = children->count > 0 ? wk_bulk_new0 (WkCallNode, children->count) : NULL;
   gint64 offset = node->offset;
-  WkCallNode *block;
 
-  if (tree->shape == WK_TREE_TOP_DOWN)
-    add_callees (tree, node, children);
-  else if (node->parent != NULL)
-    add_callers (tree, node, children);
-  else if (!add_functions (tree, children, cancellable, error))
-    return FALSE;
-  g_array_sort_with_data (children, compare_nodes, tree);
-
-  node->n_children = children->len;
-  block = g_renew (WkCallNode, g_array_steal (children, NULL), node->n_children);
-  for (guint i = 0; i < node->n_children; i++)
+  for (guint32 i = 0; i < children->count; i++)
+    order[i] = i;
+  wk_bulk_sort (order, children->count, compare_nodes, children);
+  for (guint32 i = 0; i < children->count; i++)
     {
+      block[i] = children->nodes[order[i]];
       block[i].parent = node;
       block[i].depth = node->depth + 1;
       block[i].offset = offset;
-      offset += tree->shape != WK_TREE_BOTTOM_UP ? block[i].total : 0;
+      offset += children->tree->shape != WK_TREE_BOTTOM_UP ? block[i].total : 0;
     }
+  node->n_children = children->count;
   g_atomic_pointer_set (&node->children, block);
+}
+
+static gboolean
+open_node (WkCallTree *tree, WkCallNode *node, GCancellable *cancellable, GError **error)
+{
+  g_auto (Draft) children = { tree };
+
+  if (tree->shape == WK_TREE_TOP_DOWN)
+    add_callees (tree, node, &children);
+  else if (node->parent != NULL)
+    add_callers (tree, node, &children);
+  else if (!add_functions (tree, &children, cancellable, error))
+    return FALSE;
+  adopt_children (node, &children);
   return TRUE;
 }
 
@@ -189,11 +217,11 @@ find_parts (WkCallTree *tree, GCancellable *cancellable, GError **error)
 {
   const WkPath *paths = tree->calls->paths;
   /* By name, its innermost open call; and by depth, the one that this took the place of. */
-  g_autofree WkPathId *open = g_new0 (WkPathId, tree->calls->info.trace->n_strings + 1);
-  g_autofree WkPathId *outer = g_new0 (WkPathId, tree->calls->info.depth + 1);
+  wk_autobulk WkPathId *open = wk_bulk_new0 (WkPathId, tree->calls->info.trace->n_strings + 1);
+  wk_autobulk WkPathId *outer = wk_bulk_new0 (WkPathId, tree->calls->info.depth + 1);
   WkPathId id = paths[WK_ROOT_PATH].first_child;
 
-  tree->parts = g_new0 (gint64, tree->calls->n_paths);
+  tree->parts = wk_bulk_new0 (gint64, tree->calls->n_paths);
   for (guint64 step = 0; id != WK_ROOT_PATH; step++)
     {
       const WkPath *path = &paths[id];
@@ -256,7 +284,7 @@ leave (WkCallNode *node)
     {
       WkCallNode *parent = (WkCallNode *) node->parent;
 
-      g_clear_pointer (&node->children, g_free);
+      g_clear_pointer (&node->children, wk_bulk_free);
       if (parent == NULL)
         return NULL;
       if (node + 1 < parent->children + parent->n_children)
@@ -274,9 +302,9 @@ clear_tree (gpointer data)
   g_mutex_clear (&tree->lock);
   for (WkCallNode *node = &tree->root; node != NULL;)
     node = node->children != NULL ? node->children : leave (node);
-  g_free (tree->items);
-  g_free (tree->parts);
-  g_free (tree->seen_at);
+  wk_bulk_free (tree->items);
+  wk_bulk_free (tree->parts);
+  wk_bulk_free (tree->seen_at);
 }
 
 static void

@@ -36,7 +36,7 @@ struct WkCallNode
   gint64 offset; /* its left edge in a flame chart, from 0 to the root's total; 0 in Bottom Up */
 
   /* Private to the tree. */
-  WkCallNode *children;
+  WkCallNode *children; /* a bulk block */
   guint32 n_children;
   guint32 first; /* its stack; or, where children are callers, its run of the tree's items */
   guint32 end;

@@ -2,8 +2,8 @@
 
 #pragma once
 
+#include "wk-bulk.h"
 #include "wk-call-tree.h"
-#include "wk-id-map.h"
 
 typedef guint32 WkPathId;
 
@@ -46,7 +46,7 @@ struct WkCalls
   guint32 profile;
   WkRange range;
   WkOwners owners;
-  WkPath *paths;
+  WkPath *paths; /* a bulk block */
   guint32 n_paths;
 };
 
@@ -70,10 +70,32 @@ wk_calls_cancelled (guint64 step, GCancellable *cancellable, GError **error)
 
 typedef struct
 {
+  guint32 hash;  /* of its parent and name */
+  WkPathId path; /* or WK_ROOT_PATH if the slot is free */
+} WkChildSlot;
+
+/* The paths whose parent has many children, by open addressing. Their keys are in the paths, so it
+ * takes half the room of a WkIdMap. */
+typedef struct
+{
+  WkChildSlot *slots; /* a bulk block */
+  guint32 mask;
+  guint32 count;
+} WkChildIndex;
+
+static inline guint32
+wk_child_hash (WkPathId parent, WkStringId name)
+{
+  const guint64 golden_ratio = 0x9e3779b97f4a7c15;
+
+  return (guint32) (((guint64) parent << 32 | (parent ^ name)) * golden_ratio >> 32);
+}
+
+typedef struct
+{
   WkCalls *calls;
-  gsize room;
-  WkIdMap children; /* from a parent and a name to a path, where the parent has many */
-  guint8 *hidden;   /* by name, or NULL */
+  WkChildIndex children;
+  guint8 *hidden; /* by name, or NULL */
   WkStringId focus;
   WkStringId (*alias) (WkStringId name, gpointer alias_data);
   gpointer alias_data;
@@ -98,10 +120,14 @@ wk_merger_enter (WkMerger *merger, WkPathId parent, WkStringId name, WkStringId 
     name = merger->alias (name, merger->alias_data);
   if (paths[parent].n_children > WK_FEW_CHILDREN)
     {
-      const guint64 found = wk_id_map_get (&merger->children, (guint64) parent << 32 | name);
+      const WkChildSlot *slots = merger->children.slots;
+      const guint32 mask = merger->children.mask;
+      const guint32 hash = wk_child_hash (parent, name);
 
-      if (found != WK_ID_MAP_ABSENT)
-        return found;
+      for (guint32 at = hash & mask; slots[at].path != WK_ROOT_PATH; at = (at + 1) & mask)
+        if (slots[at].hash == hash && paths[slots[at].path].name == name &&
+            paths[slots[at].path].parent == parent)
+          return slots[at].path;
     }
   else
     for (WkPathId id = paths[parent].first_child; id != WK_ROOT_PATH; id = paths[id].next_sibling)
@@ -151,8 +177,8 @@ typedef struct
 struct WkCallSearch
 {
   WkCalls *calls;
-  guint8 *verdicts;     /* by name */
-  WkPathMatch *matches; /* by path */
+  guint8 *verdicts;     /* a bulk block, by name */
+  WkPathMatch *matches; /* another, by path */
   gint64 total;
   guint n_functions;
 };

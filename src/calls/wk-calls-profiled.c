@@ -1,6 +1,7 @@
 /* Samples, stacks and heaps: summed by callsite, and then merged by name. */
 
 #include "wk-calls-private.h"
+#include "wk-id-map.h"
 #include "wk-samples.h"
 
 /* What a heap holds at the range's end was allocated at any time before. */
@@ -91,9 +92,9 @@ wk_merge_profile (WkMerger *merger, GError **error)
 {
   const WkTrace *trace = merger->calls->info.trace;
   const guint32 count = trace->n_callsites;
-  g_autofree gint64 *sums = g_new0 (gint64, count + 1);
+  wk_autobulk gint64 *sums = wk_bulk_new0 (gint64, count + 1);
   /* By callsite: first whether any value lies at or under it, then its path. */
-  g_autofree WkPathId *paths = g_new0 (WkPathId, count + 1);
+  wk_autobulk WkPathId *paths = wk_bulk_new0 (WkPathId, count + 1);
 
   if (!sum_samples (merger, sums, error))
     return FALSE;

@@ -7,7 +7,7 @@
 #include "wk-release.h"
 #include "wk-sentences.h"
 
-#define FIRST_ROOM 1024
+#define FIRST_SLOTS 1024
 
 /* ---- Requests ---- */
 
@@ -108,22 +108,51 @@ wk_owners_clear (WkOwners *owners)
 
 /* ---- Merging ---- */
 
+static void
+put_slot (WkChildIndex *index, WkChildSlot slot)
+{
+  guint32 at = slot.hash & index->mask;
+
+  while (index->slots[at].path != WK_ROOT_PATH)
+    at = (at + 1) & index->mask;
+  index->slots[at] = slot;
+}
+
+static void
+grow_index (WkChildIndex *index)
+{
+  wk_autobulk WkChildSlot *old = index->slots;
+  const guint32 old_size = old != NULL ? index->mask + 1 : 0;
+
+  index->mask = MAX (FIRST_SLOTS, 2 * old_size) - 1;
+  index->slots = wk_bulk_new0 (WkChildSlot, index->mask + 1);
+  for (guint32 i = 0; i < old_size; i++)
+    if (old[i].path != WK_ROOT_PATH)
+      put_slot (index, old[i]);
+}
+
+static void
+index_child (WkMerger *merger, WkPathId id)
+{
+  const WkPath *path = &merger->calls->paths[id];
+
+  if (merger->children.count++ >= merger->children.mask / 2)
+    grow_index (&merger->children);
+  put_slot (&merger->children, (WkChildSlot){ wk_child_hash (path->parent, path->name), id });
+}
+
 WkPathId
 wk_merger_add (WkMerger *merger, WkPathId parent, WkStringId name, WkStringId module)
 {
   WkCalls *calls = merger->calls;
-  const WkPathId id = calls->n_paths++;
+  const WkPathId id = calls->n_paths;
+  const guint32 depth = calls->paths[parent].depth + 1;
   WkPath *above;
   WkPathId *link;
 
-  if (id == merger->room)
-    {
-      merger->room *= 2;
-      calls->paths = g_renew (WkPath, calls->paths, merger->room);
-    }
+  wk_bulk_append (calls->paths, calls->n_paths,
+                  ((WkPath){ .name = name, .parent = parent, .module = module, .depth = depth }));
   above = &calls->paths[parent];
-  calls->paths[id] =
-      (WkPath){ .name = name, .parent = parent, .module = module, .depth = above->depth + 1 };
   /* A few stay in the order of their ids, so that a walk reads memory forwards. */
   link = &above->first_child;
   while (above->n_children <= WK_FEW_CHILDREN && *link != WK_ROOT_PATH)
@@ -132,11 +161,11 @@ wk_merger_add (WkMerger *merger, WkPathId parent, WkStringId name, WkStringId mo
   *link = id;
 
   if (above->n_children > WK_FEW_CHILDREN)
-    wk_id_map_set (&merger->children, (guint64) parent << 32 | name, id);
+    index_child (merger, id);
   else if (++above->n_children > WK_FEW_CHILDREN)
     for (WkPathId child = above->first_child; child != WK_ROOT_PATH;
          child = calls->paths[child].next_sibling)
-      wk_id_map_set (&merger->children, (guint64) parent << 32 | calls->paths[child].name, child);
+      index_child (merger, child);
   return id;
 }
 
@@ -191,7 +220,6 @@ wk_calls_new (WkTrace *trace,
                                   ? choose (request->hidden, trace->n_strings)
                                   : NULL;
   WkMerger merger = { calls,
-                      FIRST_ROOM,
                       .hidden = hidden,
                       .focus = request->focus,
                       .alias = request->alias,
@@ -207,12 +235,11 @@ wk_calls_new (WkTrace *trace,
   calls->profile = source->profile;
   calls->range = request->range;
   wk_owners_init (&calls->owners, trace, request);
-  calls->paths = g_new (WkPath, FIRST_ROOM);
-  calls->paths[calls->n_paths++] = (WkPath){ .name = WK_NONE };
+  wk_bulk_append (calls->paths, calls->n_paths, (WkPath){ .name = WK_NONE });
 
   merged = source->kind == WK_SOURCE_TIMED ? wk_merge_timed (&merger, error)
                                            : wk_merge_profile (&merger, error);
-  wk_id_map_clear (&merger.children);
+  wk_bulk_free (merger.children.slots);
   if (!merged || !wk_merger_check (&merger, error))
     return NULL;
   add_up (calls);
@@ -232,7 +259,7 @@ clear_calls (gpointer data)
 
   wk_trace_unref (calls->info.trace);
   wk_owners_clear (&calls->owners);
-  g_free (calls->paths);
+  wk_bulk_free (calls->paths);
 }
 
 static void

@@ -1,5 +1,7 @@
 #include "wk-call-rows.h"
 
+#include "wk-bulk.h"
+
 /* Rows open by themselves, towards matches or along only children, while there are fewer. */
 #define MAX_ROWS_FOR_MATCHES 2000
 #define MAX_ROWS_FOR_ONLY_CHILDREN 12
@@ -10,7 +12,26 @@ typedef struct
   GHashTable *expanded; /* a set of nodes */
   const WkCallNode *cursor;
   gboolean opens_by_itself;
+  const WkCallNode **pending; /* a bulk block: a stack of the nodes that are still to be listed */
+  guint n_pending;
 } Lister;
+
+/* The children of a node that pass the filter, in the spec's order. */
+typedef struct
+{
+  const WkRowsSpec *spec;
+  const WkCallNode *all;
+  guint32 *order; /* a bulk block of places in .all */
+  guint count;
+} Children;
+
+static void
+clear_children (Children *children)
+{
+  wk_bulk_free (children->order);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Children, clear_children)
 
 gint64
 wk_call_node_value (const WkCallNode *node, WkCallKey key)
@@ -56,9 +77,9 @@ carry_over (Lister *lister, const WkCallRows *old, guint cursor)
   g_autoptr (GPtrArray) path = g_ptr_array_new ();
 
   g_ptr_array_add (path, (gpointer) wk_call_tree_root (tree));
-  for (guint i = 0; i < old->rows->len; i++)
+  for (guint i = 0; i < old->count; i++)
     {
-      const WkCallRow *row = &g_array_index (old->rows, WkCallRow, i);
+      const WkCallRow *row = &old->rows[i];
       const WkCallNode *like = row->node;
 
       if (!row->expanded && i != cursor)
@@ -98,11 +119,12 @@ passes (const WkRowsSpec *spec, const WkCallNode *node)
 
 /* Equal rows stay in the tree's order. */
 static int
-compare_nodes (gconstpointer first, gconstpointer second, gpointer data)
+compare_nodes (guint32 first, guint32 second, gpointer user_data)
 {
-  const WkRowsSpec *spec = data;
-  const WkCallNode *a = *(const WkCallNode *const *) first;
-  const WkCallNode *b = *(const WkCallNode *const *) second;
+  const Children *children = user_data;
+  const WkRowsSpec *spec = children->spec;
+  const WkCallNode *a = &children->all[first];
+  const WkCallNode *b = &children->all[second];
   const WkCalls *calls = wk_call_tree_calls (spec->tree);
   const gint64 left = wk_call_node_value (a, spec->key);
   const gint64 right = wk_call_node_value (b, spec->key);
@@ -113,20 +135,18 @@ compare_nodes (gconstpointer first, gconstpointer second, gpointer data)
   return spec->descending ? -order : order;
 }
 
-/* Returns the children of @node that pass the filter, in the spec's order. */
-static GPtrArray *
+static Children
 list_children (const WkRowsSpec *spec, const WkCallNode *node)
 {
   guint count;
-  const WkCallNode *children = wk_call_tree_children (spec->tree, node, &count);
-  GPtrArray *list = g_ptr_array_sized_new (count);
+  Children children = { spec, wk_call_tree_children (spec->tree, node, &count) };
 
-  for (guint i = 0; i < count; i++)
-    if (passes (spec, &children[i]))
-      g_ptr_array_add (list, (gpointer) &children[i]);
+  for (guint32 i = 0; i < count; i++)
+    if (passes (spec, &children.all[i]))
+      wk_bulk_append (children.order, children.count, i);
   if (spec->key != WK_BY_TOTAL || !spec->descending)
-    g_ptr_array_sort_with_data (list, compare_nodes, (gpointer) spec);
-  return list;
+    wk_bulk_sort (children.order, children.count, compare_nodes, &children);
+  return children;
 }
 
 /* Heavy is by Total, but in a Bottom Up that is sorted by Self, by that. */
@@ -142,12 +162,12 @@ expand_heaviest (Lister *lister, GCancellable *cancellable)
   by_weight.descending = TRUE;
   while (!g_cancellable_is_cancelled (cancellable))
     {
-      g_autoptr (GPtrArray) children = list_children (&by_weight, node);
+      g_auto (Children) children = list_children (&by_weight, node);
 
-      if (children->len == 0)
+      if (children.count == 0)
         break;
       g_hash_table_add (lister->expanded, (gpointer) node);
-      node = children->pdata[0];
+      node = &children.all[children.order[0]];
     }
   lister->cursor = node;
 }
@@ -169,7 +189,7 @@ apply_change (Lister *lister, WkRowsChange change, GCancellable *cancellable)
 }
 
 static gboolean
-is_expanded (const Lister *lister, const WkCallNode *node, guint n_rows, guint n_pending)
+is_expanded (const Lister *lister, const WkCallNode *node, guint n_rows)
 {
   const WkRowsSpec *spec = lister->spec;
 
@@ -178,19 +198,19 @@ is_expanded (const Lister *lister, const WkCallNode *node, guint n_rows, guint n
   if (!lister->opens_by_itself)
     return FALSE;
   if (spec->search == NULL)
-    return n_pending == 0 && n_rows < MAX_ROWS_FOR_ONLY_CHILDREN &&
+    return lister->n_pending == 0 && n_rows < MAX_ROWS_FOR_ONLY_CHILDREN &&
            node->total == node->parent->total - node->parent->self;
   return n_rows < MAX_ROWS_FOR_MATCHES &&
          wk_call_tree_match (spec->tree, node, spec->search) == WK_MATCH_BELOW;
 }
 
 static void
-push_children (const WkRowsSpec *spec, const WkCallNode *node, GPtrArray *pending)
+push_children (Lister *lister, const WkCallNode *node)
 {
-  g_autoptr (GPtrArray) children = list_children (spec, node);
+  g_auto (Children) children = list_children (lister->spec, node);
 
-  for (guint i = children->len; i-- > 0;)
-    g_ptr_array_add (pending, children->pdata[i]);
+  for (guint i = children.count; i-- > 0;)
+    wk_bulk_append (lister->pending, lister->n_pending, &children.all[children.order[i]]);
 }
 
 WkCallRows *
@@ -201,12 +221,10 @@ wk_call_rows_new (const WkRowsSpec *spec,
                   GCancellable *cancellable)
 {
   g_autoptr (GHashTable) expanded = g_hash_table_new (NULL, NULL);
-  g_autoptr (GPtrArray) pending = g_ptr_array_new ();
   WkCallRows *rows = g_atomic_rc_box_new0 (WkCallRows);
   Lister lister = { spec, expanded };
 
   wk_rows_spec_copy (&rows->spec, spec);
-  rows->rows = g_array_new (FALSE, FALSE, sizeof (WkCallRow));
   rows->cursor = WK_NONE;
   lister.opens_by_itself = is_top_down (spec) && (old == NULL || old->spec.tree != spec->tree ||
                                                   old->spec.search != spec->search);
@@ -214,18 +232,19 @@ wk_call_rows_new (const WkRowsSpec *spec,
     carry_over (&lister, old, cursor);
   apply_change (&lister, change, cancellable);
 
-  push_children (spec, wk_call_tree_root (spec->tree), pending);
-  while (pending->len > 0 && !g_cancellable_is_cancelled (cancellable))
+  push_children (&lister, wk_call_tree_root (spec->tree));
+  while (lister.n_pending > 0 && !g_cancellable_is_cancelled (cancellable))
     {
-      WkCallRow row = { g_ptr_array_steal_index_fast (pending, pending->len - 1) };
+      WkCallRow row = { lister.pending[--lister.n_pending] };
 
-      row.expanded = is_expanded (&lister, row.node, rows->rows->len, pending->len);
+      row.expanded = is_expanded (&lister, row.node, rows->count);
       if (row.node == lister.cursor)
-        rows->cursor = rows->rows->len;
-      g_array_append_val (rows->rows, row);
+        rows->cursor = rows->count;
+      wk_bulk_append (rows->rows, rows->count, row);
       if (row.expanded)
-        push_children (spec, row.node, pending);
+        push_children (&lister, row.node);
     }
+  wk_bulk_free ((gpointer) lister.pending);
   if (g_cancellable_is_cancelled (cancellable))
     g_clear_pointer (&rows, wk_call_rows_unref);
   return rows;
@@ -242,7 +261,7 @@ clear_rows (gpointer data)
 {
   WkCallRows *rows = data;
 
-  g_array_unref (rows->rows);
+  wk_bulk_free (rows->rows);
   wk_rows_spec_clear (&rows->spec);
 }
 

@@ -40,7 +40,8 @@ typedef struct
 typedef struct
 {
   WkRowsSpec spec;
-  GArray *rows; /* (element-type WkCallRow), in preorder and without the root */
+  WkCallRow *rows; /* a bulk block, in preorder and without the root */
+  guint count;
   guint cursor; /* or WK_NONE */
 } WkCallRows;
 

@@ -59,7 +59,7 @@ G_DEFINE_FINAL_TYPE (WkCallTable, wk_call_table, ADW_TYPE_BIN)
 static const WkCallRow *
 row_at (const WkCallTable *self, guint row)
 {
-  return &g_array_index (self->rows->rows, WkCallRow, row);
+  return &self->rows->rows[row];
 }
 
 static const WkCallsInfo *
@@ -180,8 +180,8 @@ cursor_after (const WkCallTable *self, const Job *job, const WkCallRows *rows)
 
   if (cursor == job->cursor || cursor == WK_TABLE_NONE)
     return rows->cursor;
-  for (guint i = 0; i < rows->rows->len; i++)
-    if (g_array_index (rows->rows, WkCallRow, i).node == row_at (self, cursor)->node)
+  for (guint i = 0; i < rows->count; i++)
+    if (rows->rows[i].node == row_at (self, cursor)->node)
       return i;
   return rows->cursor;
 }
@@ -229,7 +229,7 @@ on_listed (GObject *object, GAsyncResult *result, gpointer user_data)
   wk_table_reset (self->table, 0);
   if (old == NULL || info_of (old->spec.tree)->measure.kind != info->measure.kind)
     set_up_columns (self, info);
-  wk_table_reset (self->table, rows->rows->len);
+  wk_table_reset (self->table, rows->count);
   if (job->change != WK_ROWS_KEEP)
     wk_table_set_top_row (self->table, top);
   wk_table_select_row (self->table, cursor);
