@@ -228,7 +228,8 @@ sift (Scan *scan)
   const WkTrace *trace = scan->search->trace;
   const WkSliceExtra *end = trace->slice_extras + trace->n_slice_extras;
   const gsize size = wk_bits_count_words (trace->n_events) * sizeof (guint64);
-  g_autofree guint64 *begins = g_memdup2 (scan->events, size);
+  wk_autobulk guint64 *begins =
+      wk_bits_copy (wk_bits_new (trace->n_events), scan->events, trace->n_events);
 
   for (const WkSliceExtra *extra = trace->slice_extras; extra < end; extra++)
     if (extra->end_event != WK_NONE && wk_bits_get (begins, trace->n_events, extra->event))
@@ -282,8 +283,8 @@ wk_search_with_arguments (WkSearch *search,
                           GCancellable *cancellable,
                           GError **error)
 {
-  g_autofree guint64 *events = wk_bits_new (search->trace->n_events);
-  g_autofree guint64 *matches = wk_bits_new (search->trace->n_events);
+  wk_autobulk guint64 *events = wk_bits_new (search->trace->n_events);
+  wk_autobulk guint64 *matches = wk_bits_new (search->trace->n_events);
   g_autoptr (WkSearch) wider = wk_search_copy (search);
   Scan scan = {
     .search = search, .events = events, .matches = matches, .cancellable = cancellable

@@ -1,5 +1,10 @@
+/* What a search holds, and its sets of bits. */
+
 #pragma once
 
+#include <string.h>
+
+#include "wk-bulk.h"
 #include "wk-search.h"
 
 #define WK_WORD_BITS 64
@@ -39,10 +44,17 @@ wk_bits_count_words (guint32 n_bits)
   return (gsize) wk_bits_count_blocks (n_bits) * WK_BLOCK_WORDS;
 }
 
+/* Returns a bulk block. */
 static inline guint64 *
 wk_bits_new (guint32 n_bits)
 {
-  return g_new0 (guint64, wk_bits_count_words (n_bits));
+  return wk_bulk_new0 (guint64, wk_bits_count_words (n_bits));
+}
+
+static inline guint64 *
+wk_bits_copy (guint64 *to, const guint64 *from, guint32 n_bits)
+{
+  return memcpy (to, from, wk_bits_count_words (n_bits) * sizeof *to);
 }
 
 static inline void

@@ -135,7 +135,7 @@ wk_search_finish (WkSearch *search)
 {
   const WkTrace *trace = search->trace;
 
-  search->ranks = g_new0 (guint32, wk_bits_count_blocks (trace->n_rows));
+  search->ranks = wk_bulk_new0 (guint32, wk_bits_count_blocks (trace->n_rows));
   for (gsize word = 0; word < wk_bits_count_words (trace->n_rows); word++)
     {
       if (word % WK_BLOCK_WORDS == 0)
@@ -171,21 +171,15 @@ begin_search (WkTrace *trace, WkPattern *pattern, WkSearchScope scopes)
   return search;
 }
 
-static void
-copy_bits (guint64 *to, const guint64 *from, guint32 n_bits)
-{
-  memcpy (to, from, wk_bits_count_words (n_bits) * sizeof *to);
-}
-
 WkSearch *
 wk_search_copy (const WkSearch *search)
 {
   WkSearch *copy = begin_search (search->trace, search->pattern, search->scopes);
 
-  copy_bits (copy->strings, search->strings, search->trace->n_strings);
-  copy_bits (copy->threads, search->threads, search->trace->n_threads);
-  copy_bits (copy->processes, search->processes, search->trace->n_processes);
-  copy_bits (copy->rows, search->rows, search->trace->n_rows);
+  wk_bits_copy (copy->strings, search->strings, search->trace->n_strings);
+  wk_bits_copy (copy->threads, search->threads, search->trace->n_threads);
+  wk_bits_copy (copy->processes, search->processes, search->trace->n_processes);
+  wk_bits_copy (copy->rows, search->rows, search->trace->n_rows);
   g_array_append_vals (copy->owners, search->owners->data, search->owners->len);
   return copy;
 }
@@ -199,7 +193,7 @@ wk_search_new_for (WkTrace *trace,
 {
   g_autoptr (WkSearch) search = begin_search (trace, pattern, scopes);
   g_autoptr (WkMatcher) matcher = wk_matcher_new (pattern);
-  g_autofree guint64 *tried = wk_bits_new (trace->n_strings);
+  wk_autobulk guint64 *tried = wk_bits_new (trace->n_strings);
   Scan scan = { search, matcher, cancellable, tried };
 
   if (*wk_pattern_text (pattern) != '\0')
@@ -231,13 +225,13 @@ clear_search (gpointer data)
 
   wk_trace_unref (search->trace);
   wk_pattern_unref (search->pattern);
-  g_free (search->strings);
-  g_free (search->threads);
-  g_free (search->processes);
+  wk_bulk_free (search->strings);
+  wk_bulk_free (search->threads);
+  wk_bulk_free (search->processes);
   g_array_unref (search->owners);
-  g_free (search->rows);
-  g_free (search->ranks);
-  g_free (search->tracks);
+  wk_bulk_free (search->rows);
+  wk_bulk_free (search->ranks);
+  wk_bulk_free (search->tracks);
   g_ptr_array_unref (search->lanes);
   g_free ((gpointer) search->marks.has_match);
 }

@@ -31,9 +31,18 @@ typedef struct
   GString *shape; /* of the name */
   GString *scratch;
   guint8 *likeness; /* by WkStringId */
-  GArray *rows;     /* (element-type WkRow) */
+  WkRow *rows;      /* a bulk block */
+  guint32 n_rows;
   guint32 n_same;
 } Scan;
+
+static void
+clear_scan (Scan *scan)
+{
+  wk_bulk_free (scan->rows);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Scan, clear_scan)
 
 static GString *
 without_numbers (const char *name, GString *shape)
@@ -103,7 +112,7 @@ scan_lane (Scan *scan, const WkLane *lane)
       if ((row - rows.first) % CHECK_PERIOD == 0 && g_cancellable_is_cancelled (scan->cancellable))
         return;
       if (likeness != NAME_OTHER)
-        g_array_append_val (scan->rows, row);
+        wk_bulk_append (scan->rows, scan->n_rows, row);
       scan->n_same += likeness == NAME_SAME;
     }
 }
@@ -130,12 +139,12 @@ static void
 sort_rows (WkHistogram *histogram, const Scan *scan)
 {
   const WkTrace *trace = histogram->trace;
-  g_autofree WkRadixKey *keys = g_new (WkRadixKey, 2 * (gsize) scan->rows->len + 1);
+  wk_autobulk WkRadixKey *keys = wk_bulk_new0 (WkRadixKey, 2 * (gsize) scan->n_rows);
   WkSum total = 0;
 
-  for (guint i = 0; i < scan->rows->len; i++)
+  for (guint i = 0; i < scan->n_rows; i++)
     {
-      const WkRow row = g_array_index (scan->rows, WkRow, i);
+      const WkRow row = scan->rows[i];
       const WkTime duration = wk_row_duration (trace, row);
 
       if (!histogram->ignores_numbers && likeness_of (scan, row) != NAME_SAME)
@@ -150,7 +159,7 @@ sort_rows (WkHistogram *histogram, const Scan *scan)
     return;
 
   wk_radix_sort (keys, histogram->count);
-  histogram->rows = g_new (WkRow, histogram->count);
+  histogram->rows = wk_bulk_new0 (WkRow, histogram->count);
   for (guint32 i = 0; i < histogram->count; i++)
     histogram->rows[i] = (WkRow) keys[i].item;
   histogram->mean = (WkTime) ((total + histogram->count / 2) / histogram->count);
@@ -264,9 +273,8 @@ wk_histogram_new (WkTrace *trace,
   g_autoptr (GString) shape =
       without_numbers (request->name != NULL ? request->name : "", g_string_new (NULL));
   g_autoptr (GString) scratch = g_string_new (NULL);
-  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (WkRow));
   g_autofree guint8 *likeness = g_malloc0 (trace->n_strings);
-  Scan scan = { trace, request, cancellable, shape, scratch, likeness, rows };
+  g_auto (Scan) scan = { trace, request, cancellable, shape, scratch, likeness };
   WkHistogram *histogram;
 
   scan_tracks (&scan);
@@ -276,7 +284,7 @@ wk_histogram_new (WkTrace *trace,
   histogram = g_atomic_rc_box_new0 (WkHistogram);
   histogram->trace = wk_trace_ref (trace);
   histogram->ignores_numbers =
-      request->numbers == WK_NUMBERS_IGNORED || (scan.n_same <= 1 && rows->len > scan.n_same);
+      request->numbers == WK_NUMBERS_IGNORED || (scan.n_same <= 1 && scan.n_rows > scan.n_same);
   histogram->title = g_strdup (histogram->ignores_numbers ? shape->str : request->name);
   sort_rows (histogram, &scan);
   if (histogram->count > 0)
@@ -297,7 +305,7 @@ clear_histogram (gpointer data)
 
   wk_trace_unref (histogram->trace);
   g_free (histogram->title);
-  g_free (histogram->rows);
+  wk_bulk_free (histogram->rows);
   g_free (histogram->bins);
 }
 

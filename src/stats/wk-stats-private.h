@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "wk-bulk.h"
 #include "wk-labels.h"
 #include "wk-scratch.h"
 #include "wk-stats.h"
@@ -108,7 +109,7 @@ struct WkStats
   GArray *waits;     /* (element-type WkWait): of locks and binder, whose keys a scan cannot tell */
   WkStats *unsorted; /* if set, it owns all of the above */
 
-  guint32 *items; /* by row of the table */
+  guint32 *items; /* a bulk block, by row of the table */
   guint n_rows;
   const WkColumnSpec *columns;
   guint n_columns;

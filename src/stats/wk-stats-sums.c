@@ -223,7 +223,7 @@ static gboolean
 find_percentiles (Sums *sums, GCancellable *cancellable, GError **error)
 {
   guint n_groups = sums->stats->n_groups;
-  g_autofree gsize *next_length = g_new (gsize, n_groups);
+  wk_autobulk gsize *next_length = wk_bulk_new0 (gsize, n_groups);
   g_auto (WkScratch) lengths = { 0 };
   g_autoptr (GRand) rand = g_rand_new_with_seed (0);
   gsize n_lengths = 0;
@@ -261,7 +261,7 @@ find_percentiles (Sums *sums, GCancellable *cancellable, GError **error)
 gboolean
 wk_stats_add_up (WkStats *stats, GCancellable *cancellable, GError **error)
 {
-  g_autofree guint32 *places = g_new0 (guint32, wk_stats_n_keys (stats));
+  wk_autobulk guint32 *places = wk_bulk_new0 (guint32, wk_stats_n_keys (stats));
   Sums sums = { stats, places, .error = error };
   WkVisit add = add_span;
 

@@ -17,7 +17,7 @@ typedef struct
 } Sort;
 
 static int
-compare_places (gconstpointer a, gconstpointer b, gpointer user_data)
+compare_places (guint32 a, guint32 b, gpointer user_data)
 {
   Sort *sort = user_data;
 
@@ -25,8 +25,7 @@ compare_places (gconstpointer a, gconstpointer b, gpointer user_data)
     sort->cancelled = g_cancellable_is_cancelled (sort->cancellable);
   if (sort->cancelled)
     return 0;
-  return sort->sign *
-         wk_cell_compare (&sort->cells[*(const guint32 *) a], &sort->cells[*(const guint32 *) b]);
+  return sort->sign * wk_cell_compare (&sort->cells[a], &sort->cells[b]);
 }
 
 /* Sets .items to @items in the order of the table's sort column. */
@@ -34,7 +33,7 @@ static gboolean
 sort_items (WkStats *stats, const guint32 *items, GCancellable *cancellable, GError **error)
 {
   g_auto (WkScratch) scratch = { 0 };
-  g_autoptr (GArray) places = g_array_sized_new (FALSE, FALSE, sizeof (guint32), stats->n_rows);
+  guint32 *places = stats->items = wk_bulk_new0 (guint32, stats->n_rows);
   Sort sort = { .sign = stats->descending ? -1 : 1, .cancellable = cancellable };
   WkCell *cells;
 
@@ -46,13 +45,12 @@ sort_items (WkStats *stats, const guint32 *items, GCancellable *cancellable, GEr
       if (i % CHECK_PERIOD == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
       cells[i] = stats->columns[stats->sort_column].get (stats, items[i]);
-      g_array_append_val (places, i);
+      places[i] = i;
     }
-  g_array_sort_with_data (places, compare_places, &sort);
+  wk_bulk_sort (places, stats->n_rows, compare_places, &sort);
 
   for (guint32 i = 0; i < stats->n_rows; i++)
-    g_array_index (places, guint32, i) = items[g_array_index (places, guint32, i)];
-  stats->items = g_array_steal (places, NULL);
+    places[i] = items[places[i]];
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
@@ -66,7 +64,6 @@ wk_stats_new_sorted (
   sorted->unsorted = wk_stats_ref (unsorted);
   sorted->sort_column = column;
   sorted->descending = descending;
-  sorted->items = NULL;
   return sort_items (sorted, unsorted->items, cancellable, error) ? g_steal_pointer (&sorted)
                                                                   : NULL;
 }
@@ -125,14 +122,17 @@ has_nanoseconds (const WkStats *stats, guint column, GCancellable *cancellable)
   return FALSE;
 }
 
+/* Takes @items, a bulk block. */
 static gboolean
-set_items (WkStats *stats, GArray *items, GCancellable *cancellable, GError **error)
+set_items (WkStats *stats, guint32 *items, guint count, GCancellable *cancellable, GError **error)
 {
-  stats->n_rows = items->len;
+  wk_autobulk guint32 *unsorted = items;
+
+  stats->n_rows = count;
   wk_stats_choose_columns (stats);
   if (stats->sort_column == WK_NONE)
-    stats->items = g_array_steal (items, NULL);
-  else if (!sort_items (stats, (const guint32 *) items->data, cancellable, error))
+    stats->items = g_steal_pointer (&unsorted);
+  else if (!sort_items (stats, unsorted, cancellable, error))
     return FALSE;
 
   for (guint i = 0; i < stats->n_columns && !g_cancellable_is_cancelled (cancellable); i++)
@@ -150,8 +150,8 @@ wk_stats_new (WkTrace *trace,
               GError **error)
 {
   g_autoptr (WkStats) stats = new_empty (trace, kind, range, tracks);
-  g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (guint32));
   gboolean (*add_up) (WkStats *, GCancellable *, GError **) = wk_stats_add_up;
+  guint32 *items;
 
   if (kind == WK_STATS_COUNTER)
     add_up = wk_stats_add_up_counters;
@@ -160,15 +160,18 @@ wk_stats_new (WkTrace *trace,
   if (!add_up (stats, cancellable, error))
     return NULL;
 
+  items = wk_bulk_new0 (guint32, stats->n_groups);
   for (guint32 i = 0; i < stats->n_groups; i++)
-    g_array_append_val (items, i);
-  return set_items (stats, items, cancellable, error) ? g_steal_pointer (&stats) : NULL;
+    items[i] = i;
+  return set_items (stats, items, stats->n_groups, cancellable, error) ? g_steal_pointer (&stats)
+                                                                       : NULL;
 }
 
 typedef struct
 {
   const WkGroup *group;
-  GArray *rows;
+  WkRow *rows; /* a bulk block */
+  guint count;
 } Instances;
 
 static gboolean
@@ -178,16 +181,15 @@ add_instance (WkRow row, WkKey key, gpointer user_data)
   const WkGroup *group = instances->group;
 
   if (key.id == group->key.id && key.owner == group->key.owner)
-    g_array_append_val (instances->rows, row);
-  return instances->rows->len < group->count + group->n_unfinished;
+    wk_bulk_append (instances->rows, instances->count, row);
+  return instances->count < group->count + group->n_unfinished;
 }
 
 WkStats *
 wk_stats_new_instances (const WkStats *stats, guint row, GCancellable *cancellable, GError **error)
 {
   g_autoptr (WkStats) list = new_empty (stats->trace, stats->kind, stats->range, stats->tracks);
-  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (WkRow));
-  Instances instances = { wk_stats_group (stats, stats->items[row]), rows };
+  Instances instances = { wk_stats_group (stats, stats->items[row]) };
 
   list->of_instances = TRUE;
   if (stats->waits == NULL)
@@ -198,7 +200,9 @@ wk_stats_new_instances (const WkStats *stats, guint row, GCancellable *cancellab
 
       add_instance (wait->row, (WkKey){ wait->group }, &instances);
     }
-  return set_items (list, rows, cancellable, error) ? g_steal_pointer (&list) : NULL;
+  return set_items (list, instances.rows, instances.count, cancellable, error)
+             ? g_steal_pointer (&list)
+             : NULL;
 }
 
 static void
@@ -206,7 +210,7 @@ clear_stats (gpointer data)
 {
   WkStats *stats = data;
 
-  g_free (stats->items);
+  wk_bulk_free (stats->items);
   if (stats->unsorted != NULL)
     {
       wk_stats_unref (stats->unsorted);
