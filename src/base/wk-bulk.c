@@ -17,7 +17,10 @@
 #define LARGEST_ON_HEAP (4 * MIB)
 #define HEAP_BUDGET (32 * MIB)
 
-#define ZEROES_AT_ONCE (2 * MIB)
+#define FILE_STEP (2 * MIB)
+/* It sets the size of the folios. Larger ones need memory that has long been free, which a virtual
+ * machine must first get back from its host. */
+#define ZEROES_AT_ONCE (MIB / 16)
 #define MOST_INSERTED 8
 
 /* It lies just before its block. */
@@ -66,7 +69,7 @@ leave_heap (const Header *header)
 /* ---- Files ---- */
 
 /* Taking the space first keeps a full disk from being a SIGBUS. Writing makes the page cache in
- * large folios, at half the cost of faulting it in, and less than that of anonymous memory. */
+ * large folios, which costs less than to fault it in by the page. */
 static gboolean
 extend_file (int fd, gsize from, gsize size)
 {
@@ -155,8 +158,7 @@ grow (Header *old, gsize least)
   const gboolean in_file = old != NULL && old->in_file;
   const gsize heap_size = MAX (least, 2 * old_size);
   /* All of a file is written, and to grow it copies nothing, so it takes small steps. */
-  const gsize file_size =
-      (MAX (least, old_size + old_size / 16) / ZEROES_AT_ONCE + 1) * ZEROES_AT_ONCE;
+  const gsize file_size = (MAX (least, old_size + old_size / 16) / FILE_STEP + 1) * FILE_STEP;
   Header *header = in_file ? grow_file (old, file_size) : NULL;
 
   if (header != NULL)
