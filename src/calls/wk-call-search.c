@@ -1,6 +1,7 @@
 /* Which functions a text matches, and where in each stack they are. */
 
 #include "wk-calls-private.h"
+#include "wk-pattern.h"
 
 typedef enum
 {
@@ -10,14 +11,14 @@ typedef enum
 } Verdict;
 
 static gboolean
-try_name (WkCallSearch *search, WkStringId name, const char *folded)
+try_name (WkCallSearch *search, WkStringId name, WkMatcher *matcher)
 {
   if (search->verdicts[name] == UNTRIED)
     {
-      g_autofree char *text = g_utf8_casefold (wk_calls_name (search->calls, name), -1);
+      const gboolean matches = wk_matcher_finds (matcher, wk_calls_name (search->calls, name));
 
-      search->verdicts[name] = strstr (text, folded) != NULL ? MATCHES : MISSES;
-      search->n_functions += search->verdicts[name] == MATCHES;
+      search->verdicts[name] = matches ? MATCHES : MISSES;
+      search->n_functions += matches;
     }
   return search->verdicts[name] == MATCHES;
 }
@@ -26,8 +27,8 @@ WkCallSearch *
 wk_call_search_new (WkCalls *calls, const char *text, GCancellable *cancellable, GError **error)
 {
   g_autoptr (WkCallSearch) search = g_atomic_rc_box_new0 (WkCallSearch);
-  g_autofree char *valid = g_utf8_make_valid (text, -1);
-  g_autofree char *folded = g_utf8_casefold (valid, -1);
+  g_autoptr (WkPattern) pattern = wk_pattern_new (text, WK_PATTERN_TEXT, NULL);
+  g_autoptr (WkMatcher) matcher = wk_matcher_new (pattern);
   WkPathMatch *matches = wk_bulk_new0 (WkPathMatch, calls->n_paths);
 
   search->calls = wk_calls_ref (calls);
@@ -43,7 +44,7 @@ wk_call_search_new (WkCalls *calls, const char *text, GCancellable *cancellable,
         return NULL;
       matches[id] =
           (WkPathMatch){ matches[path->parent].outermost, matches[path->parent].innermost };
-      if (!try_name (search, path->name, folded))
+      if (!try_name (search, path->name, matcher))
         continue;
       search->total += matches[id].outermost == WK_NONE ? path->total : 0;
       matches[id].outermost = MIN (matches[id].outermost, path->depth);

@@ -105,8 +105,8 @@ gboolean wk_calls_walk (WkCalls *calls,
 
 /* ---- Searching ---- */
 
-/* The functions of a WkCalls whose name holds a text, whatever its case. It is immutable and
- * reference-counted, and serves every tree of that WkCalls. */
+/* The functions of a WkCalls whose name holds a text, as a plain WkPattern finds it. It is
+ * immutable and reference-counted, and serves every tree of that WkCalls. */
 typedef struct WkCallSearch WkCallSearch;
 
 /* Fails only when cancelled. */

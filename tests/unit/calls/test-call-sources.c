@@ -109,6 +109,19 @@ thread_time_passes_through_calls_without_it_and_is_prorated (void **state)
 }
 
 static void
+a_function_is_found_whatever_the_width_and_composition_of_its_letters (void **state)
+{
+  g_autoptr (WkTrace) trace =
+      wk_test_load_text ("[" WHOLE (1, "cafe\\u0301(int)", 0, 5) "," WHOLE (1, "tea", 5, 3) "]");
+  g_autoptr (GPtrArray) sources = wk_call_sources_new (trace);
+  const WkCallRequest request = wk_call_request (trace, sources->pdata[0]);
+  g_autoptr (WkCalls) calls = wk_calls_new (trace, &request, NULL, NULL);
+  g_autoptr (WkCallSearch) search = wk_call_search_new (calls, "CAFÉ（", NULL, NULL);
+
+  assert_int_equal (wk_call_search_total (search), 5 * WK_USEC);
+}
+
+static void
 a_process_has_its_threads_calls_and_its_own_slices (void **state)
 {
   g_autoptr (WkTrace) trace =
@@ -342,6 +355,7 @@ main (void)
     cmocka_unit_test (an_unfinished_call_counts_as_far_as_it_is_drawn),
     cmocka_unit_test (a_slice_that_partly_overlaps_is_an_outermost_call),
     cmocka_unit_test (thread_time_passes_through_calls_without_it_and_is_prorated),
+    cmocka_unit_test (a_function_is_found_whatever_the_width_and_composition_of_its_letters),
     cmocka_unit_test (a_process_has_its_threads_calls_and_its_own_slices),
     cmocka_unit_test (kinds_of_track_are_never_added_together),
     cmocka_unit_test (a_matrix_row_counts_all_its_calls),
