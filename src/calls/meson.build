@@ -8,6 +8,7 @@ calls_sources = files(
   'wk-calls-timed.c',
   'wk-calls.c',
   'wk-java-names.c',
+  'wk-merger.c',
   'wk-origins.c',
 )
 

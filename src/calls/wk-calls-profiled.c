@@ -1,7 +1,7 @@
 /* Samples, stacks and heaps: summed by callsite, and then merged by name. */
 
-#include "wk-calls-private.h"
 #include "wk-id-map.h"
+#include "wk-merger.h"
 #include "wk-samples.h"
 
 /* What a heap holds at the range's end was allocated at any time before. */

@@ -1,7 +1,7 @@
 /* Slices as calls. A pile of lanes is walked depth first, with a cursor in each lane, so every
  * lane is read once and in order. */
 
-#include "wk-calls-private.h"
+#include "wk-merger.h"
 
 /* A lane of the pile, and the call that is open in it. */
 typedef struct
