@@ -12,7 +12,7 @@ assert_values (const char *config, const char *path, const char *expected)
 }
 
 static void
-test_each_symptom_gets_its_data_sources_and_process_names (void **state)
+each_symptom_gets_its_data_sources_and_process_names (void **state)
 {
 #define FRAMES "android.surfaceflinger.frametimeline"
   static const char *const expected[][2] = {
@@ -44,7 +44,7 @@ test_each_symptom_gets_its_data_sources_and_process_names (void **state)
 }
 
 static void
-test_the_options_are_in_the_config (void **state)
+the_options_are_in_the_config (void **state)
 {
   g_auto (Run) stop =
       run_well ("record --print-config --app com.example.app --categories 'gfx, view'");
@@ -69,7 +69,7 @@ test_the_options_are_in_the_config (void **state)
 }
 
 static void
-test_a_config_is_printed_without_a_device (void **state)
+a_config_is_printed_without_a_device (void **state)
 {
   wk_stand_in_write ("devices", "");
   g_auto (Run) run = run_well ("record --print-config --symptom cpu");
@@ -80,7 +80,7 @@ test_a_config_is_printed_without_a_device (void **state)
 }
 
 static void
-test_a_name_stays_one_string_in_the_config (void **state)
+a_name_stays_one_string_in_the_config (void **state)
 {
   const WkAndroidRequest request = {
     "a\" } duration_ms: 1 %s #\n\\", wk_symptom_find ("frames"), NULL, { 0, 1 }
@@ -92,7 +92,7 @@ test_a_name_stays_one_string_in_the_config (void **state)
 }
 
 static void
-test_a_config_is_read_however_it_is_laid_out (void **state)
+a_config_is_read_however_it_is_laid_out (void **state)
 {
   const char *config =
       "# data_sources { config { name: \"comment\" } }\n"
@@ -107,7 +107,7 @@ test_a_config_is_read_however_it_is_laid_out (void **state)
 }
 
 static void
-test_a_config_file_reads_the_same_however_it_was_saved (void **state)
+a_config_file_reads_the_same_however_it_was_saved (void **state)
 {
   const char *windows = "\xef\xbb\xbf# 配置\r\nduration_ms: 5\r\n";
   gsize size;
@@ -126,7 +126,7 @@ test_a_config_file_reads_the_same_however_it_was_saved (void **state)
 }
 
 static void
-test_sources_lists_each_once_with_its_producers (void **state)
+sources_lists_each_once_with_its_producers (void **state)
 {
   wk_stand_in_offer ("track_event linux.ftrace");
   g_auto (Run) run = run_well ("sources --csv");
@@ -138,7 +138,7 @@ test_sources_lists_each_once_with_its_producers (void **state)
 }
 
 static void
-test_sources_says_when_a_device_does_not_list_them (void **state)
+sources_says_when_a_device_does_not_list_them (void **state)
 {
   wk_stand_in_reset (29);
   g_auto (Run) ten = run_well ("sources");
@@ -153,7 +153,7 @@ test_sources_says_when_a_device_does_not_list_them (void **state)
 }
 
 static void
-test_options_that_make_no_sense_are_refused (void **state)
+options_that_make_no_sense_are_refused (void **state)
 {
   static const char *const cases[][2] = {
     { "record --symptom slow", "no symptom “slow”" },
@@ -182,15 +182,15 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    cmocka_unit_test (test_each_symptom_gets_its_data_sources_and_process_names),
-    capture_test (test_the_options_are_in_the_config),
-    capture_test (test_a_config_is_printed_without_a_device),
-    cmocka_unit_test (test_a_name_stays_one_string_in_the_config),
-    cmocka_unit_test (test_a_config_is_read_however_it_is_laid_out),
-    capture_test (test_a_config_file_reads_the_same_however_it_was_saved),
-    capture_test (test_sources_lists_each_once_with_its_producers),
-    capture_test (test_sources_says_when_a_device_does_not_list_them),
-    capture_test (test_options_that_make_no_sense_are_refused),
+    cmocka_unit_test (each_symptom_gets_its_data_sources_and_process_names),
+    capture_test (the_options_are_in_the_config),
+    capture_test (a_config_is_printed_without_a_device),
+    cmocka_unit_test (a_name_stays_one_string_in_the_config),
+    cmocka_unit_test (a_config_is_read_however_it_is_laid_out),
+    capture_test (a_config_file_reads_the_same_however_it_was_saved),
+    capture_test (sources_lists_each_once_with_its_producers),
+    capture_test (sources_says_when_a_device_does_not_list_them),
+    capture_test (options_that_make_no_sense_are_refused),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

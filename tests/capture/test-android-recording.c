@@ -55,7 +55,7 @@ unplug (GSubprocess *process)
 }
 
 static void
-test_a_recording_arrives_byte_for_byte_and_leaves_nothing_behind (void **state)
+a_recording_arrives_byte_for_byte_and_leaves_nothing_behind (void **state)
 {
   g_autofree char *simulated = wk_test_simulate_file ("--format perfetto");
   g_autofree char *remote = wk_stand_in_path ("trace");
@@ -76,7 +76,7 @@ test_a_recording_arrives_byte_for_byte_and_leaves_nothing_behind (void **state)
 }
 
 static void
-test_every_version_of_android_records_in_its_own_way (void **state)
+every_version_of_android_records_in_its_own_way (void **state)
 {
   static const struct
   {
@@ -104,7 +104,7 @@ test_every_version_of_android_records_in_its_own_way (void **state)
 }
 
 static void
-test_what_the_device_lacks_is_told_before_it_records (void **state)
+what_the_device_lacks_is_told_before_it_records (void **state)
 {
   wk_stand_in_offer ("linux.process_stats linux.perf");
   g_auto (Run) run = run_well ("record -t 100ms --app com.example.release");
@@ -123,7 +123,7 @@ test_what_the_device_lacks_is_told_before_it_records (void **state)
 }
 
 static void
-test_a_config_of_ones_own_reaches_perfetto_unchanged (void **state)
+a_config_of_ones_own_reaches_perfetto_unchanged (void **state)
 {
   const char *own = "duration_ms: 100\ndata_sources { config { name: \"my.source\" } } # '$HOME'\n";
   g_auto (Run) run = run_on (own, "record --config - <$T");
@@ -143,7 +143,7 @@ test_a_config_of_ones_own_reaches_perfetto_unchanged (void **state)
 }
 
 static void
-test_names_reach_the_devices_shell_as_they_are (void **state)
+names_reach_the_devices_shell_as_they_are (void **state)
 {
   const char *process = "com.example.app:a b';touch x;'\"$(touch x)`touch x`*\\0047\\c";
   g_autofree char *quoted = g_shell_quote (process);
@@ -160,7 +160,7 @@ test_names_reach_the_devices_shell_as_they_are (void **state)
 }
 
 static void
-test_ctrl_c_stops_it_and_keeps_the_trace (void **state)
+ctrl_c_stops_it_and_keeps_the_trace (void **state)
 {
   for (guint level = 26; level <= 34; level += 8)
     {
@@ -173,7 +173,7 @@ test_ctrl_c_stops_it_and_keeps_the_trace (void **state)
 }
 
 static void
-test_a_recording_outlives_unplugging_and_is_recovered (void **state)
+a_recording_outlives_unplugging_and_is_recovered (void **state)
 {
   for (guint level = 26; level <= 34; level += 8)
     {
@@ -193,7 +193,7 @@ test_a_recording_outlives_unplugging_and_is_recovered (void **state)
 }
 
 static void
-test_unplugging_during_the_copy_keeps_the_part_and_the_whole (void **state)
+unplugging_during_the_copy_keeps_the_part_and_the_whole (void **state)
 {
   wk_stand_in_write ("cut-after", "18");
   g_auto (Run) run = run_on ("", "record -t 100ms -o out.pftrace");
@@ -209,7 +209,7 @@ test_unplugging_during_the_copy_keeps_the_part_and_the_whole (void **state)
 }
 
 static void
-test_a_part_replaces_no_file_and_a_link_is_written_through (void **state)
+a_part_replaces_no_file_and_a_link_is_written_through (void **state)
 {
   assert_true (g_file_set_contents ("good.pftrace", "yesterday's", -1, NULL));
   assert_int_equal (symlink ("good.pftrace", "latest"), 0);
@@ -237,7 +237,7 @@ recover_once_it_runs (const WkRecordingProgress *progress, gpointer stop)
 }
 
 static void
-test_a_running_recording_is_no_leftover (void **state)
+a_running_recording_is_no_leftover (void **state)
 {
   g_autoptr (GCancellable) stop = g_cancellable_new ();
   const WkRecordingControl control = { stop, NULL, recover_once_it_runs, stop };
@@ -258,7 +258,7 @@ cancel_once_it_runs (const WkRecordingProgress *progress, gpointer cancellable)
 }
 
 static void
-test_cancelling_leaves_nothing_on_either_side (void **state)
+cancelling_leaves_nothing_on_either_side (void **state)
 {
   g_autoptr (GCancellable) cancel = g_cancellable_new ();
   const WkRecordingControl control = { NULL, cancel, cancel_once_it_runs, cancel };
@@ -282,7 +282,7 @@ stop_at_once (const WkRecordingProgress *progress, gpointer cancellable)
 }
 
 static void
-test_stop_ends_the_wait_for_an_adb_that_hangs (void **state)
+stop_ends_the_wait_for_an_adb_that_hangs (void **state)
 {
   g_autoptr (GCancellable) stop = g_cancellable_new ();
   const WkRecordingControl control = { stop, NULL, stop_at_once, stop };
@@ -305,7 +305,7 @@ remove_the_folder (GSubprocess *process)
 }
 
 static void
-test_a_trace_that_cannot_be_saved_stays_on_the_device (void **state)
+a_trace_that_cannot_be_saved_stays_on_the_device (void **state)
 {
   assert_int_equal (g_mkdir ("folder", 0700), 0);
   g_auto (Run) run = interrupt ("-o folder/a.pftrace", remove_the_folder);
@@ -319,7 +319,7 @@ test_a_trace_that_cannot_be_saved_stays_on_the_device (void **state)
 }
 
 static void
-test_each_kind_of_trouble_with_devices_has_its_message_and_remedy (void **state)
+each_kind_of_trouble_with_devices_has_its_message_and_remedy (void **state)
 {
   static const char *const cases[][2] = {
     { "", "No Android device is connected.\nPlug one in" },
@@ -347,7 +347,7 @@ test_each_kind_of_trouble_with_devices_has_its_message_and_remedy (void **state)
 }
 
 static void
-test_one_of_several_devices_is_chosen_by_its_serial (void **state)
+one_of_several_devices_is_chosen_by_its_serial (void **state)
 {
   wk_stand_in_write ("devices", WK_PIXEL OTHER_PHONE);
   g_auto (Run) by_option = run_well ("record -t 100ms -s 'adb-1A2B (2)._adb-tls-connect._tcp'");
@@ -360,7 +360,7 @@ test_one_of_several_devices_is_chosen_by_its_serial (void **state)
 }
 
 static void
-test_a_failure_leaves_the_file_that_was_there (void **state)
+a_failure_leaves_the_file_that_was_there (void **state)
 {
   assert_fails ("", "record -o missing/a.pftrace", 1, "Could not write missing/a.pftrace");
   assert_fails ("", "record --symptom memory", 1, "one app at a time.\nChoose an app.");
@@ -378,22 +378,22 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    capture_test (test_a_recording_arrives_byte_for_byte_and_leaves_nothing_behind),
-    capture_test (test_every_version_of_android_records_in_its_own_way),
-    capture_test (test_what_the_device_lacks_is_told_before_it_records),
-    capture_test (test_a_config_of_ones_own_reaches_perfetto_unchanged),
-    capture_test (test_names_reach_the_devices_shell_as_they_are),
-    capture_test (test_ctrl_c_stops_it_and_keeps_the_trace),
-    capture_test (test_a_recording_outlives_unplugging_and_is_recovered),
-    capture_test (test_unplugging_during_the_copy_keeps_the_part_and_the_whole),
-    capture_test (test_a_part_replaces_no_file_and_a_link_is_written_through),
-    capture_test (test_a_running_recording_is_no_leftover),
-    capture_test (test_cancelling_leaves_nothing_on_either_side),
-    capture_test (test_stop_ends_the_wait_for_an_adb_that_hangs),
-    capture_test (test_a_trace_that_cannot_be_saved_stays_on_the_device),
-    capture_test (test_each_kind_of_trouble_with_devices_has_its_message_and_remedy),
-    capture_test (test_one_of_several_devices_is_chosen_by_its_serial),
-    capture_test (test_a_failure_leaves_the_file_that_was_there),
+    capture_test (a_recording_arrives_byte_for_byte_and_leaves_nothing_behind),
+    capture_test (every_version_of_android_records_in_its_own_way),
+    capture_test (what_the_device_lacks_is_told_before_it_records),
+    capture_test (a_config_of_ones_own_reaches_perfetto_unchanged),
+    capture_test (names_reach_the_devices_shell_as_they_are),
+    capture_test (ctrl_c_stops_it_and_keeps_the_trace),
+    capture_test (a_recording_outlives_unplugging_and_is_recovered),
+    capture_test (unplugging_during_the_copy_keeps_the_part_and_the_whole),
+    capture_test (a_part_replaces_no_file_and_a_link_is_written_through),
+    capture_test (a_running_recording_is_no_leftover),
+    capture_test (cancelling_leaves_nothing_on_either_side),
+    capture_test (stop_ends_the_wait_for_an_adb_that_hangs),
+    capture_test (a_trace_that_cannot_be_saved_stays_on_the_device),
+    capture_test (each_kind_of_trouble_with_devices_has_its_message_and_remedy),
+    capture_test (one_of_several_devices_is_chosen_by_its_serial),
+    capture_test (a_failure_leaves_the_file_that_was_there),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -25,7 +25,7 @@ add_logs (void)
 }
 
 static void
-test_logs_are_chosen_by_the_time_of_their_change (void **state)
+logs_are_chosen_by_the_time_of_their_change (void **state)
 {
   add_logs ();
   g_auto (Run) last = run_well ("pull --last com.example.app");
@@ -42,7 +42,7 @@ test_logs_are_chosen_by_the_time_of_their_change (void **state)
 }
 
 static void
-test_a_file_of_the_same_name_is_not_replaced (void **state)
+a_file_of_the_same_name_is_not_replaced (void **state)
 {
   add_logs ();
   assert_true (g_file_set_contents ("a.log", "mine", -1, NULL));
@@ -53,7 +53,7 @@ test_a_file_of_the_same_name_is_not_replaced (void **state)
 }
 
 static void
-test_each_kind_of_trouble_with_the_app_has_its_message_and_remedy (void **state)
+each_kind_of_trouble_with_the_app_has_its_message_and_remedy (void **state)
 {
   assert_fails ("", "pull --all com.example.app", 1,
                 "has no .log file in its cache directory.\nUse the app");
@@ -71,9 +71,9 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    capture_test (test_logs_are_chosen_by_the_time_of_their_change),
-    capture_test (test_a_file_of_the_same_name_is_not_replaced),
-    capture_test (test_each_kind_of_trouble_with_the_app_has_its_message_and_remedy),
+    capture_test (logs_are_chosen_by_the_time_of_their_change),
+    capture_test (a_file_of_the_same_name_is_not_replaced),
+    capture_test (each_kind_of_trouble_with_the_app_has_its_message_and_remedy),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -79,7 +79,7 @@ has_notice (const WkTrace *trace, const char *id)
 }
 
 static void
-test_every_form (void **state)
+every_form_gives_the_same_calls (void **state)
 {
   FOR_EACH_FORM (form)
   {
@@ -105,7 +105,7 @@ test_every_form (void **state)
 }
 
 static void
-test_events_read_back (void **state)
+an_entry_reads_back_with_its_method (void **state)
 {
   FOR_EACH_FORM (form)
   {
@@ -119,7 +119,7 @@ test_events_read_back (void **state)
 }
 
 static void
-test_unfinished_call_has_thread_time (void **state)
+an_unfinished_call_has_thread_time (void **state)
 {
   g_autoptr (WkTrace) trace = LOAD (&forms[0], story);
   const WkUtid utid = wk_trace_find_thread (trace, 2, trace->summary->bounds.end);
@@ -130,7 +130,7 @@ test_unfinished_call_has_thread_time (void **state)
 }
 
 static void
-test_thread_clock_only (void **state)
+the_thread_clock_alone_serves_as_time_and_is_noticed (void **state)
 {
   static const WkArtForm cpu_forms[] = {
     { 1, FALSE, "thread-cpu" },
@@ -152,7 +152,7 @@ test_thread_clock_only (void **state)
 }
 
 static void
-test_odd_entries (void **state)
+odd_entries_are_counted_and_the_rest_is_kept (void **state)
 {
   static const WkArtEntry entries[] = {
     { 1, 0, ENTER, 10 }, { 1, 1, ENTER, 20 }, { 1, 2, EXIT, 25 }, { 1, 9, ENTER, 30 },
@@ -170,7 +170,7 @@ test_odd_entries (void **state)
 }
 
 static void
-test_clocks_wrap (void **state)
+clocks_go_on_past_their_wrap (void **state)
 {
   /* Thread 2 sleeps through two wraps, and thread 3 begins after them. */
   static const WkArtEntry entries[] = {
@@ -196,7 +196,7 @@ test_clocks_wrap (void **state)
 }
 
 static void
-test_late_buffer_is_no_wrap (void **state)
+a_late_buffer_is_no_wrap (void **state)
 {
   static const WkArtEntry entries[] = {
     { 1, 0, ENTER, 0 },
@@ -210,7 +210,7 @@ test_late_buffer_is_no_wrap (void **state)
 }
 
 static void
-test_no_summary (void **state)
+a_stream_without_its_summary_opens_as_cut (void **state)
 {
   FOR_EACH_FORM (form)
   {
@@ -228,7 +228,7 @@ test_no_summary (void **state)
 }
 
 static void
-test_cut_at_every_byte (void **state)
+a_file_cut_anywhere_keeps_its_whole_entries (void **state)
 {
   static const guint picks[] = { 1, 5, 9 };
 
@@ -260,7 +260,7 @@ test_cut_at_every_byte (void **state)
 }
 
 static void
-test_any_byte_damaged (void **state)
+a_damaged_byte_gives_an_error_or_sound_calls (void **state)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (6);
 
@@ -286,7 +286,7 @@ test_any_byte_damaged (void **state)
 
 /* Many pages and refills; each thread's buffer is written when it happens to be. */
 static void
-test_random_calls (void **state)
+random_calls_add_up_as_they_were_written (void **state)
 {
   enum
   {
@@ -340,7 +340,7 @@ test_random_calls (void **state)
 }
 
 static void
-test_deep_stacks (void **state)
+calls_past_the_deepest_level_are_counted (void **state)
 {
   const guint depth = 40000;
   g_autofree WkArtEntry *entries = g_new (WkArtEntry, (gsize) depth * 2);
@@ -361,7 +361,7 @@ test_deep_stacks (void **state)
 
 /* Extras are completed after they were written out, which the checksums must allow for. */
 static void
-test_kept_index_verifies (void **state)
+an_index_with_late_thread_times_verifies (void **state)
 {
   const guint depth = 10000;
   g_autofree WkArtEntry *entries = g_new (WkArtEntry, (gsize) depth * 2);
@@ -382,7 +382,7 @@ test_kept_index_verifies (void **state)
 }
 
 static void
-test_wrapped (void **state)
+a_trace_opens_from_gzip_zip_and_a_terminal (void **state)
 {
   g_autoptr (GBytes) content = wk_art_write (&forms[0], story, G_N_ELEMENTS (story));
   const WkPack packs[] = { wk_pack_gzip, wk_pack_zip, wk_pack_terminal };
@@ -398,7 +398,7 @@ test_wrapped (void **state)
 }
 
 static void
-test_later_version (void **state)
+a_later_version_is_refused_by_its_number (void **state)
 {
   g_autoptr (GBytes) content =
       wk_art_write (&(WkArtForm){ 6, TRUE, "wall" }, story, G_N_ELEMENTS (story));
@@ -409,7 +409,7 @@ test_later_version (void **state)
 }
 
 static void
-test_real_dalvik (void **state)
+a_real_dalvik_trace_has_its_calls (void **state)
 {
   g_autoptr (WkTrace) trace = wk_test_load_shared ("corpus/calls/dalvik-v1.trace");
 
@@ -425,22 +425,22 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    cmocka_unit_test (test_every_form),
-    cmocka_unit_test (test_events_read_back),
-    cmocka_unit_test (test_unfinished_call_has_thread_time),
-    cmocka_unit_test (test_thread_clock_only),
-    cmocka_unit_test (test_odd_entries),
-    cmocka_unit_test (test_clocks_wrap),
-    cmocka_unit_test (test_late_buffer_is_no_wrap),
-    cmocka_unit_test (test_no_summary),
-    cmocka_unit_test (test_cut_at_every_byte),
-    cmocka_unit_test (test_any_byte_damaged),
-    cmocka_unit_test (test_random_calls),
-    cmocka_unit_test (test_deep_stacks),
-    cmocka_unit_test (test_kept_index_verifies),
-    cmocka_unit_test (test_wrapped),
-    cmocka_unit_test (test_later_version),
-    cmocka_unit_test (test_real_dalvik),
+    cmocka_unit_test (every_form_gives_the_same_calls),
+    cmocka_unit_test (an_entry_reads_back_with_its_method),
+    cmocka_unit_test (an_unfinished_call_has_thread_time),
+    cmocka_unit_test (the_thread_clock_alone_serves_as_time_and_is_noticed),
+    cmocka_unit_test (odd_entries_are_counted_and_the_rest_is_kept),
+    cmocka_unit_test (clocks_go_on_past_their_wrap),
+    cmocka_unit_test (a_late_buffer_is_no_wrap),
+    cmocka_unit_test (a_stream_without_its_summary_opens_as_cut),
+    cmocka_unit_test (a_file_cut_anywhere_keeps_its_whole_entries),
+    cmocka_unit_test (a_damaged_byte_gives_an_error_or_sound_calls),
+    cmocka_unit_test (random_calls_add_up_as_they_were_written),
+    cmocka_unit_test (calls_past_the_deepest_level_are_counted),
+    cmocka_unit_test (an_index_with_late_thread_times_verifies),
+    cmocka_unit_test (a_trace_opens_from_gzip_zip_and_a_terminal),
+    cmocka_unit_test (a_later_version_is_refused_by_its_number),
+    cmocka_unit_test (a_real_dalvik_trace_has_its_calls),
   };
   g_autofree char *cache = wk_test_path ("cache");
 

@@ -62,7 +62,7 @@ check_query (WkTrace *trace, char *const *lines)
 }
 
 static void
-test_case (void **state)
+a_case_gives_its_answers (void **state)
 {
   char *const *lines = *state;
   g_autoptr (GBytes) input = read_input (lines);
@@ -98,7 +98,9 @@ add_cases (GArray *tests, const char *path)
   for (guint i = 1; cases[i] != NULL; i++)
     {
       GStrv lines = g_strsplit (cases[i], "\n", -1);
-      struct CMUnitTest test = { .name = lines[0], .test_func = test_case, .initial_state = lines };
+      struct CMUnitTest test = { .name = lines[0],
+                                 .test_func = a_case_gives_its_answers,
+                                 .initial_state = lines };
 
       g_array_append_val (tests, test);
     }

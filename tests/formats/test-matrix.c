@@ -79,7 +79,7 @@ surround_lines (const char *text, const char *prefix, const char *suffix)
 }
 
 static void
-test_every_wrapper_and_prefix (void **state)
+a_report_reads_the_same_in_every_wrapper_and_prefix (void **state)
 {
   static const char *const forms[][2] = {
     { BARE, BARE_REPORT },
@@ -112,7 +112,7 @@ test_every_wrapper_and_prefix (void **state)
 }
 
 static void
-test_shapes_of_json (void **state)
+a_report_is_found_in_any_shape_of_json (void **state)
 {
   g_autofree char *slashed = replace (JSON, "\\", "\\\\");
   g_autofree char *escaped = replace (slashed, "\"", "\\\"");
@@ -131,7 +131,7 @@ test_shapes_of_json (void **state)
 }
 
 static void
-test_studio_export (void **state)
+a_report_is_found_in_android_studios_export (void **state)
 {
   g_autofree char *tabbed = replace (PRINTED, "\t", "\\t");
   g_autofree char *lined = replace (tabbed, "\n", "\\n");
@@ -144,7 +144,7 @@ test_studio_export (void **state)
 }
 
 static void
-test_variants (void **state)
+a_log_reads_the_same_however_it_is_packed (void **state)
 {
   const char *const texts[] = { BARE, ISSUE, PRINTED };
 
@@ -157,7 +157,7 @@ test_variants (void **state)
 }
 
 static void
-test_many_reports (void **state)
+reports_follow_one_another_and_repeats_count_once (void **state)
 {
   g_autoptr (WkTrace) trace = wk_test_load_text (
       "02-08 10:42:40.409  1  2 I View: bounds 0,0,1080,1920\n"
@@ -187,7 +187,7 @@ test_many_reports (void **state)
 }
 
 static void
-test_counts_and_arguments (void **state)
+a_row_has_its_count_and_its_arguments (void **state)
 {
   g_autoptr (WkTrace) trace = wk_test_load_text (ISSUE);
   g_autoptr (WkEventReader) reader = wk_event_reader_new (trace);
@@ -205,7 +205,7 @@ test_counts_and_arguments (void **state)
 }
 
 static void
-test_trimmed_stacks (void **state)
+a_trimmed_stack_is_mended_and_the_mending_counted (void **state)
 {
   g_autoptr (WkTrace) trace = wk_test_load_text (
       "0,1,1,100\n1,2,1,70\n4,3,1,40\n3,4,1,35\n1,5,0,0\n1,6,1,-5\n1,7,1\n1,8,1,30\n0,1,1,0\n");
@@ -219,7 +219,7 @@ test_trimmed_stacks (void **state)
 }
 
 static void
-test_line_cut_by_logcat (void **state)
+a_line_cut_by_logcat_keeps_its_whole_rows (void **state)
 {
   g_autoptr (WkTrace) trace = wk_test_load_text (
       "I/Jank: content[{\"cost\":9,\"stack\":\"0,1048574,1,9\\n1,7,1,5\\n1,8,1,1\n"
@@ -231,7 +231,7 @@ test_line_cut_by_logcat (void **state)
 }
 
 static void
-test_cut_at_every_byte (void **state)
+a_log_cut_anywhere_keeps_its_whole_rows (void **state)
 {
   const char *const texts[] = { BARE, ISSUE, PRINTED };
 
@@ -262,7 +262,7 @@ test_cut_at_every_byte (void **state)
 }
 
 static void
-test_large_logs (void **state)
+many_deep_or_late_reports_are_all_read (void **state)
 {
   g_autoptr (GString) array = g_string_new ("[");
   g_autoptr (GString) late = g_string_new (NULL);
@@ -297,7 +297,7 @@ expect_refusal (const char *text, const char *cause)
 }
 
 static void
-test_refusals (void **state)
+what_is_no_matrix_log_is_refused_with_its_cause (void **state)
 {
   expect_refusal (MAPPING, "method mapping, not a trace");
   expect_refusal ("02-08 10:42:40.409  1  2 I Chatty: hello\n", "no Matrix report");
@@ -333,7 +333,7 @@ expect_names (const char *path, const char *mapping, const char *names, gboolean
 }
 
 static void
-test_mapping_and_cache (void **state)
+an_index_is_kept_for_each_mapping_until_that_changes (void **state)
 {
   g_autofree char *log = wk_test_write ("jank.log", BARE, -1);
   g_autofree char *other = wk_test_write ("other.txt", "7,1,x.Y z ()V\nrubbish\n", -1);
@@ -358,7 +358,7 @@ test_mapping_and_cache (void **state)
 }
 
 static void
-test_forms_of_mapping (void **state)
+a_mapping_reads_the_same_however_it_is_packed (void **state)
 {
   const WkPack packs[] = { wk_pack_gzip, wk_pack_zip, wk_pack_terminal, wk_pack_utf16le };
   g_autofree char *log = wk_test_write ("forms.log", BARE, -1);
@@ -376,7 +376,7 @@ test_forms_of_mapping (void **state)
 }
 
 static void
-test_mapping_in_same_archive (void **state)
+a_mapping_in_the_same_archive_is_used (void **state)
 {
   g_autoptr (GBytes) both =
       wk_pack_archive ("zip", "", "methodMapping.txt", wk_pack_string (MAPPING), "jank.log",
@@ -388,7 +388,7 @@ test_mapping_in_same_archive (void **state)
 }
 
 static void
-test_command_line (void **state)
+the_command_line_takes_a_mapping_and_lists_the_reports (void **state)
 {
   g_autofree char *mapping = wk_test_write ("trace.txt.map", MAPPING, -1);
   g_auto (Run) text = run_on (ISSUE, "info $T --mapping $T.map");
@@ -416,21 +416,21 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    cmocka_unit_test (test_every_wrapper_and_prefix),
-    cmocka_unit_test (test_shapes_of_json),
-    cmocka_unit_test (test_studio_export),
-    cmocka_unit_test (test_variants),
-    cmocka_unit_test (test_many_reports),
-    cmocka_unit_test (test_counts_and_arguments),
-    cmocka_unit_test (test_trimmed_stacks),
-    cmocka_unit_test (test_line_cut_by_logcat),
-    cmocka_unit_test (test_cut_at_every_byte),
-    cmocka_unit_test (test_large_logs),
-    cmocka_unit_test (test_refusals),
-    cmocka_unit_test (test_mapping_and_cache),
-    cmocka_unit_test (test_forms_of_mapping),
-    cmocka_unit_test (test_mapping_in_same_archive),
-    cmocka_unit_test (test_command_line),
+    cmocka_unit_test (a_report_reads_the_same_in_every_wrapper_and_prefix),
+    cmocka_unit_test (a_report_is_found_in_any_shape_of_json),
+    cmocka_unit_test (a_report_is_found_in_android_studios_export),
+    cmocka_unit_test (a_log_reads_the_same_however_it_is_packed),
+    cmocka_unit_test (reports_follow_one_another_and_repeats_count_once),
+    cmocka_unit_test (a_row_has_its_count_and_its_arguments),
+    cmocka_unit_test (a_trimmed_stack_is_mended_and_the_mending_counted),
+    cmocka_unit_test (a_line_cut_by_logcat_keeps_its_whole_rows),
+    cmocka_unit_test (a_log_cut_anywhere_keeps_its_whole_rows),
+    cmocka_unit_test (many_deep_or_late_reports_are_all_read),
+    cmocka_unit_test (what_is_no_matrix_log_is_refused_with_its_cause),
+    cmocka_unit_test (an_index_is_kept_for_each_mapping_until_that_changes),
+    cmocka_unit_test (a_mapping_reads_the_same_however_it_is_packed),
+    cmocka_unit_test (a_mapping_in_the_same_archive_is_used),
+    cmocka_unit_test (the_command_line_takes_a_mapping_and_lists_the_reports),
   };
   g_autofree char *cache = wk_test_path ("cache");
 

@@ -84,7 +84,7 @@ add_perf (GString *out, int tid, int microseconds, const char *event, const char
 }
 
 static void
-test_spans_end_at_gaps_and_switches (void **state)
+spans_end_at_gaps_and_switches (void **state)
 {
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (WkTrace) trace = NULL;
@@ -111,7 +111,7 @@ test_spans_end_at_gaps_and_switches (void **state)
 }
 
 static void
-test_interval_is_the_commonest_gap (void **state)
+the_interval_is_the_commonest_gap (void **state)
 {
   static const int times[] = { 0, 250, 500, 750, 9000, 30000, 70000, 70250, 150000 };
   g_autoptr (GString) text = g_string_new (NULL);
@@ -129,7 +129,7 @@ test_interval_is_the_commonest_gap (void **state)
 
 /* At each sample's time, its thread's spans are its stack. */
 static void
-test_spans_hold_their_samples (void **state)
+spans_hold_their_samples (void **state)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
   g_autoptr (GString) text = g_string_new (NULL);
@@ -173,7 +173,7 @@ test_spans_hold_their_samples (void **state)
 }
 
 static void
-test_deep_stacks (void **state)
+a_very_deep_stack_is_kept_whole (void **state)
 {
   static const char *const forms[][3] = {
     { "", "a_function_with_quite_a_long_name;", "leaf 1\n" },
@@ -198,7 +198,7 @@ test_deep_stacks (void **state)
 }
 
 static void
-test_perf_cut_inside_a_frame (void **state)
+a_perf_sample_cut_inside_a_frame_is_dropped (void **state)
 {
   g_autoptr (GString) text = g_string_new (NULL);
   gsize whole;
@@ -220,7 +220,7 @@ test_perf_cut_inside_a_frame (void **state)
 }
 
 static void
-test_raw_recordings (void **state)
+a_raw_recording_is_refused_with_the_command_that_converts_it (void **state)
 {
   char header[104] = "PERFILE2h";
   g_autoptr (GError) of_perf = NULL;
@@ -297,7 +297,7 @@ make_simpleperf (void)
 }
 
 static void
-test_simpleperf_off_the_cpu (void **state)
+simpleperfs_time_off_the_cpu_is_a_span (void **state)
 {
   g_autoptr (GString) content = make_simpleperf ();
   g_autoptr (WkTrace) trace = load (content);
@@ -315,7 +315,7 @@ test_simpleperf_off_the_cpu (void **state)
 }
 
 static void
-test_simpleperf_cut_anywhere (void **state)
+simpleperf_cut_anywhere_keeps_its_whole_samples (void **state)
 {
   g_autoptr (GString) content = make_simpleperf ();
   guint32 n_samples = 0;
@@ -340,7 +340,7 @@ test_simpleperf_cut_anywhere (void **state)
 
 /* Whatever opens has events that can be decoded, and spans that can be described. */
 static void
-test_damage (void **state)
+a_damaged_profile_gives_an_error_or_readable_events (void **state)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (2);
   g_autoptr (GString) perf =
@@ -390,15 +390,15 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    cmocka_unit_test (test_spans_end_at_gaps_and_switches),
-    cmocka_unit_test (test_interval_is_the_commonest_gap),
-    cmocka_unit_test (test_spans_hold_their_samples),
-    cmocka_unit_test (test_deep_stacks),
-    cmocka_unit_test (test_perf_cut_inside_a_frame),
-    cmocka_unit_test (test_raw_recordings),
-    cmocka_unit_test (test_simpleperf_off_the_cpu),
-    cmocka_unit_test (test_simpleperf_cut_anywhere),
-    cmocka_unit_test (test_damage),
+    cmocka_unit_test (spans_end_at_gaps_and_switches),
+    cmocka_unit_test (the_interval_is_the_commonest_gap),
+    cmocka_unit_test (spans_hold_their_samples),
+    cmocka_unit_test (a_very_deep_stack_is_kept_whole),
+    cmocka_unit_test (a_perf_sample_cut_inside_a_frame_is_dropped),
+    cmocka_unit_test (a_raw_recording_is_refused_with_the_command_that_converts_it),
+    cmocka_unit_test (simpleperfs_time_off_the_cpu_is_a_span),
+    cmocka_unit_test (simpleperf_cut_anywhere_keeps_its_whole_samples),
+    cmocka_unit_test (a_damaged_profile_gives_an_error_or_readable_events),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -5,7 +5,7 @@
 #include "wk-variants.h"
 
 static void
-test_variants (void **state)
+a_real_trace_reads_the_same_however_it_is_packed (void **state)
 {
   g_autofree char *pattern = NULL;
   glob_t paths;
@@ -28,7 +28,7 @@ test_variants (void **state)
 
 #define FILES(pattern)                                                                             \
   {                                                                                                \
-    pattern, test_variants, NULL, NULL, (void *) (pattern)                                         \
+    pattern, a_real_trace_reads_the_same_however_it_is_packed, NULL, NULL, (void *) (pattern)      \
   }
 
 int

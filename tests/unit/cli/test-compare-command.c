@@ -24,7 +24,7 @@ set_up (void **state)
 }
 
 static void
-test_the_text_leads_with_the_regression (void **state)
+the_text_leads_with_the_regression (void **state)
 {
   g_auto (Run) run = run_on ("", "compare $B $A");
 
@@ -39,7 +39,7 @@ test_the_text_leads_with_the_regression (void **state)
 }
 
 static void
-test_json_and_csv_have_the_same_rows (void **state)
+json_and_csv_have_the_same_rows (void **state)
 {
   g_auto (Run) json = run_on ("", "compare $B $A --json --by slice --by frame --process 4200");
   g_auto (Run) csv =
@@ -70,7 +70,7 @@ assert_status (const char *arguments, int status, const char *said)
 }
 
 static void
-test_a_budget_fails_on_confirmed_regressions_only (void **state)
+a_budget_fails_on_confirmed_regressions_only (void **state)
 {
   assert_status ("compare $B $A --max-regression 50%", 3, "50% was exceeded: “measure”");
   assert_status ("compare $B $A --max-regression 10ms", 3, "10ms was exceeded: “measure”");
@@ -82,7 +82,7 @@ test_a_budget_fails_on_confirmed_regressions_only (void **state)
 }
 
 static void
-test_regions_are_of_both_sides_or_of_one (void **state)
+regions_are_of_both_sides_or_of_one (void **state)
 {
   g_auto (Run) one =
       run_on ("", "compare - --before-to +500ms --after-from +500ms --after-to +1.5s < $B");
@@ -94,7 +94,7 @@ test_regions_are_of_both_sides_or_of_one (void **state)
 }
 
 static void
-test_the_flame_graph_is_xml_with_both_sides_and_names_stay_text (void **state)
+the_flame_graph_is_xml_with_both_sides_and_names_stay_text (void **state)
 {
   static const GMarkupParser parser = { NULL };
   g_autoptr (GMarkupParseContext) context = g_markup_parse_context_new (&parser, 0, NULL, NULL);
@@ -113,7 +113,7 @@ test_the_flame_graph_is_xml_with_both_sides_and_names_stay_text (void **state)
 }
 
 static void
-test_what_makes_no_sense_is_refused (void **state)
+what_makes_no_sense_is_refused (void **state)
 {
   assert_fails ("", "compare $B", 2, "Give two traces");
   assert_fails ("", "compare $B $A $B", 2, "Give two traces");
@@ -133,12 +133,12 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    cmocka_unit_test (test_the_text_leads_with_the_regression),
-    cmocka_unit_test (test_json_and_csv_have_the_same_rows),
-    cmocka_unit_test (test_a_budget_fails_on_confirmed_regressions_only),
-    cmocka_unit_test (test_regions_are_of_both_sides_or_of_one),
-    cmocka_unit_test (test_the_flame_graph_is_xml_with_both_sides_and_names_stay_text),
-    cmocka_unit_test (test_what_makes_no_sense_is_refused),
+    cmocka_unit_test (the_text_leads_with_the_regression),
+    cmocka_unit_test (json_and_csv_have_the_same_rows),
+    cmocka_unit_test (a_budget_fails_on_confirmed_regressions_only),
+    cmocka_unit_test (regions_are_of_both_sides_or_of_one),
+    cmocka_unit_test (the_flame_graph_is_xml_with_both_sides_and_names_stay_text),
+    cmocka_unit_test (what_makes_no_sense_is_refused),
   };
 
   return cmocka_run_group_tests (tests, set_up, NULL);

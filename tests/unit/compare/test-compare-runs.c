@@ -15,7 +15,7 @@ simulate (int seed, int frames, const char *more)
 }
 
 static void
-test_runs_that_differ_by_seed_and_length_alone_get_no_verdict (void **state)
+runs_that_differ_by_seed_and_length_alone_get_no_verdict (void **state)
 {
   static const int lengths[] = { 100, 30, 400, 100 };
   g_autoptr (GPtrArray) runs = g_ptr_array_new_with_free_func ((GDestroyNotify) wk_trace_unref);
@@ -33,7 +33,7 @@ test_runs_that_differ_by_seed_and_length_alone_get_no_verdict (void **state)
 
 /* In the first, the composer's CPU is slow for long stretches. */
 static void
-test_a_drift_within_one_run_gets_no_verdict (void **state)
+a_drift_within_one_run_gets_no_verdict (void **state)
 {
   g_autoptr (WkTrace) before = simulate (106, 400, "");
   g_autoptr (WkTrace) after = simulate (114, 400, "");
@@ -44,7 +44,7 @@ test_a_drift_within_one_run_gets_no_verdict (void **state)
 
 /* The runs also differ by seed, so other slices change by more than these do, by chance. */
 static void
-test_a_planted_regression_ranks_first (void **state)
+a_planted_regression_ranks_first (void **state)
 {
   static const char *const sections[] = { "measure", "RV Scroll", "flush commands",
                                           "ImageDecoder#decodeBitmap" };
@@ -68,7 +68,7 @@ test_a_planted_regression_ranks_first (void **state)
 }
 
 static void
-test_a_large_regression_shows_in_frames_causes_and_threads (void **state)
+a_large_regression_shows_in_frames_causes_and_threads (void **state)
 {
   g_autoptr (WkTrace) before = simulate (1, 200, "");
   g_autoptr (WkTrace) after = simulate (2, 200, "--slow-down measure --by 12000");
@@ -192,7 +192,7 @@ check_against_sql (WkTrace *trace)
 }
 
 static void
-test_the_figures_of_a_simulated_run_are_those_of_sql (void **state)
+the_figures_of_a_simulated_run_are_those_of_sql (void **state)
 {
   g_autoptr (WkTrace) trace = simulate (3, 100, "");
 
@@ -200,7 +200,7 @@ test_the_figures_of_a_simulated_run_are_those_of_sql (void **state)
 }
 
 static void
-test_one_process_leaves_out_the_others (void **state)
+one_process_leaves_out_the_others (void **state)
 {
   g_autoptr (WkTrace) trace = simulate (3, 30, "");
   WkCompareRequest request = request_of (trace, trace);
@@ -215,7 +215,7 @@ test_one_process_leaves_out_the_others (void **state)
 }
 
 static void
-test_the_figures_of_a_real_run_are_those_of_sql (void **state)
+the_figures_of_a_real_run_are_those_of_sql (void **state)
 {
   g_autoptr (WkTrace) trace = wk_test_load_shared ("corpus/systrace/list-jank.html.gz");
 
@@ -223,7 +223,7 @@ test_the_figures_of_a_real_run_are_those_of_sql (void **state)
 }
 
 static void
-test_the_phases_of_a_real_start_add_up_to_it (void **state)
+the_phases_of_a_real_start_add_up_to_it (void **state)
 {
   g_autoptr (WkTrace) trace = wk_test_load_shared ("corpus/perfetto/pixel6a-startup.pftrace");
   g_autoptr (WkComparison) comparison = compare (request_of (trace, trace));
@@ -239,14 +239,14 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    cmocka_unit_test (test_runs_that_differ_by_seed_and_length_alone_get_no_verdict),
-    cmocka_unit_test (test_a_drift_within_one_run_gets_no_verdict),
-    cmocka_unit_test (test_a_planted_regression_ranks_first),
-    cmocka_unit_test (test_a_large_regression_shows_in_frames_causes_and_threads),
-    cmocka_unit_test (test_the_figures_of_a_simulated_run_are_those_of_sql),
-    cmocka_unit_test (test_one_process_leaves_out_the_others),
-    cmocka_unit_test (test_the_figures_of_a_real_run_are_those_of_sql),
-    cmocka_unit_test (test_the_phases_of_a_real_start_add_up_to_it),
+    cmocka_unit_test (runs_that_differ_by_seed_and_length_alone_get_no_verdict),
+    cmocka_unit_test (a_drift_within_one_run_gets_no_verdict),
+    cmocka_unit_test (a_planted_regression_ranks_first),
+    cmocka_unit_test (a_large_regression_shows_in_frames_causes_and_threads),
+    cmocka_unit_test (the_figures_of_a_simulated_run_are_those_of_sql),
+    cmocka_unit_test (one_process_leaves_out_the_others),
+    cmocka_unit_test (the_figures_of_a_real_run_are_those_of_sql),
+    cmocka_unit_test (the_phases_of_a_real_start_add_up_to_it),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

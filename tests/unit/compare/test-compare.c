@@ -5,7 +5,7 @@
 #include "wk-script.h"
 
 static void
-test_stems_lose_running_numbers_and_keep_words (void **state)
+stems_lose_running_numbers_and_keep_words (void **state)
 {
   static const struct
   {
@@ -77,7 +77,7 @@ compare_loops (Loop before, Loop after)
 }
 
 static void
-test_a_parent_does_not_grow_with_its_child_and_ids_do_not_matter (void **state)
+a_parent_does_not_grow_with_its_child_and_ids_do_not_matter (void **state)
 {
   g_autoptr (WkComparison) comparison =
       compare_loops ((Loop){ 64, 4000, 1000 }, (Loop){ 64, 4000, 1500, .tid = 700 });
@@ -97,7 +97,7 @@ test_a_parent_does_not_grow_with_its_child_and_ids_do_not_matter (void **state)
 }
 
 static void
-test_a_longer_recording_is_no_regression (void **state)
+a_longer_recording_is_no_regression (void **state)
 {
   g_autoptr (WkComparison) steady = compare_loops ((Loop){ 64, 4000, 1000, .once = 9000 },
                                                    (Loop){ 192, 4000, 1000, .once = 9000 });
@@ -115,7 +115,7 @@ test_a_longer_recording_is_no_regression (void **state)
 }
 
 static void
-test_with_nearly_equal_lengths_a_change_is_the_plain_difference (void **state)
+with_nearly_equal_lengths_a_change_is_the_plain_difference (void **state)
 {
   g_autoptr (WkComparison) comparison =
       compare_loops ((Loop){ 64, 4000, 1000 }, (Loop){ 64, 4120, 1500 });
@@ -124,7 +124,7 @@ test_with_nearly_equal_lengths_a_change_is_the_plain_difference (void **state)
 }
 
 static void
-test_the_same_work_makes_no_allowance_for_length (void **state)
+the_same_work_makes_no_allowance_for_length (void **state)
 {
   g_autoptr (WkTrace) before = load_loop ((Loop){ 64, 4000, 1000 });
   g_autoptr (WkTrace) after = load_loop ((Loop){ 192, 4000, 1000 });
@@ -139,7 +139,7 @@ test_the_same_work_makes_no_allowance_for_length (void **state)
 }
 
 static void
-test_a_rate_that_rose_shows_in_a_shorter_recording (void **state)
+a_rate_that_rose_shows_in_a_shorter_recording (void **state)
 {
   g_autoptr (WkComparison) comparison =
       compare_loops ((Loop){ 400, 8000, 1000 }, (Loop){ 200, 2000, 1000 });
@@ -149,7 +149,7 @@ test_a_rate_that_rose_shows_in_a_shorter_recording (void **state)
 }
 
 static void
-test_a_full_loop_that_slowed_down_is_slower_though_its_sum_is_the_same (void **state)
+a_full_loop_that_slowed_down_is_slower_though_its_sum_is_the_same (void **state)
 {
   g_autoptr (WkComparison) comparison =
       compare_loops ((Loop){ 128, 10300, 10000 }, (Loop){ 64, 20600, 20000 });
@@ -160,7 +160,7 @@ test_a_full_loop_that_slowed_down_is_slower_though_its_sum_is_the_same (void **s
 }
 
 static void
-test_a_sum_that_tripled_is_not_called_faster (void **state)
+a_sum_that_tripled_is_not_called_faster (void **state)
 {
   g_autoptr (WkComparison) comparison = compare_loops ((Loop){ 20, 1300, 1000, .end = 4000000 },
                                                        (Loop){ 120, 1300, 500, .end = 4000000 });
@@ -170,7 +170,7 @@ test_a_sum_that_tripled_is_not_called_faster (void **state)
 }
 
 static void
-test_one_occurrence_gets_no_verdict_and_a_small_change_is_noise (void **state)
+one_occurrence_gets_no_verdict_and_a_small_change_is_noise (void **state)
 {
   g_autoptr (WkComparison) comparison = compare_loops ((Loop){ 64, 4000, 1000, .once = 1000 },
                                                        (Loop){ 64, 4000, 1050, .once = 200000 });
@@ -200,7 +200,7 @@ load_flings (int n_frames, int n_binds)
 }
 
 static void
-test_more_calls_in_each_frame_show_though_frames_come_in_bursts (void **state)
+more_calls_in_each_frame_show_though_frames_come_in_bursts (void **state)
 {
   g_autoptr (WkTrace) usual = load_flings (160, 1);
   g_autoptr (WkTrace) longer = load_flings (220, 1);
@@ -214,7 +214,7 @@ test_more_calls_in_each_frame_show_though_frames_come_in_bursts (void **state)
 }
 
 static void
-test_the_counterpart_is_the_occurrence_of_the_same_number (void **state)
+the_counterpart_is_the_occurrence_of_the_same_number (void **state)
 {
   g_autoptr (WkTrace) before = load_loop ((Loop){ 8, 4000, 1000 });
   g_autoptr (WkTrace) after = load_loop ((Loop){ 5, 3000, 1000, .tid = 700, .once = 50 });
@@ -231,7 +231,7 @@ test_the_counterpart_is_the_occurrence_of_the_same_number (void **state)
 }
 
 static void
-test_exact_names_keep_numbers_apart (void **state)
+exact_names_keep_numbers_apart (void **state)
 {
   g_autoptr (WkTrace) trace = load_loop ((Loop){ 8, 4000, 1000 });
   WkCompareRequest request = request_of (trace, trace);
@@ -244,7 +244,7 @@ test_exact_names_keep_numbers_apart (void **state)
 }
 
 static void
-test_a_table_that_one_side_lacks_is_not_judged (void **state)
+a_table_that_one_side_lacks_is_not_judged (void **state)
 {
   g_autoptr (WkTrace) before = load_loop ((Loop){ 64, 4000, 1000 });
   g_autoptr (WkTrace) after = wk_test_simulate ("--frames 15");
@@ -278,7 +278,7 @@ load_starts (int count, int bind)
 }
 
 static void
-test_startups_are_compared_by_the_mean_of_each_phase (void **state)
+startups_are_compared_by_the_mean_of_each_phase (void **state)
 {
   g_autoptr (WkTrace) before = load_starts (6, 20000);
   g_autoptr (WkTrace) after = load_starts (8, 50000);
@@ -301,7 +301,7 @@ test_startups_are_compared_by_the_mean_of_each_phase (void **state)
 }
 
 static void
-test_a_cancelled_comparison_fails (void **state)
+a_cancelled_comparison_fails (void **state)
 {
   g_autoptr (WkTrace) trace = load_loop ((Loop){ 8, 4000, 1000 });
   const WkCompareRequest request = request_of (trace, trace);
@@ -340,7 +340,7 @@ child_of (WkFlameDiff *diff, const WkCallNode *parent, const char *name)
 }
 
 static void
-test_the_flame_merges_stems_and_is_hot_only_where_confirmed (void **state)
+the_flame_merges_stems_and_is_hot_only_where_confirmed (void **state)
 {
   g_autoptr (WkComparison) comparison =
       compare_loops ((Loop){ 64, 4000, 1000, .once = 1000 },
@@ -358,7 +358,7 @@ test_the_flame_merges_stems_and_is_hot_only_where_confirmed (void **state)
 }
 
 static void
-test_folded_stacks_match_by_whole_stack_and_in_one_unit (void **state)
+folded_stacks_match_by_whole_stack_and_in_one_unit (void **state)
 {
   g_autoptr (WkTrace) before =
       wk_test_load_text ("main;f1;leaf 10\nmain;f2;leaf 40\nmain;gone 5\n");
@@ -383,23 +383,23 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    cmocka_unit_test (test_stems_lose_running_numbers_and_keep_words),
-    cmocka_unit_test (test_a_parent_does_not_grow_with_its_child_and_ids_do_not_matter),
-    cmocka_unit_test (test_a_longer_recording_is_no_regression),
-    cmocka_unit_test (test_with_nearly_equal_lengths_a_change_is_the_plain_difference),
-    cmocka_unit_test (test_the_same_work_makes_no_allowance_for_length),
-    cmocka_unit_test (test_a_rate_that_rose_shows_in_a_shorter_recording),
-    cmocka_unit_test (test_a_full_loop_that_slowed_down_is_slower_though_its_sum_is_the_same),
-    cmocka_unit_test (test_a_sum_that_tripled_is_not_called_faster),
-    cmocka_unit_test (test_one_occurrence_gets_no_verdict_and_a_small_change_is_noise),
-    cmocka_unit_test (test_more_calls_in_each_frame_show_though_frames_come_in_bursts),
-    cmocka_unit_test (test_the_counterpart_is_the_occurrence_of_the_same_number),
-    cmocka_unit_test (test_exact_names_keep_numbers_apart),
-    cmocka_unit_test (test_a_table_that_one_side_lacks_is_not_judged),
-    cmocka_unit_test (test_startups_are_compared_by_the_mean_of_each_phase),
-    cmocka_unit_test (test_a_cancelled_comparison_fails),
-    cmocka_unit_test (test_the_flame_merges_stems_and_is_hot_only_where_confirmed),
-    cmocka_unit_test (test_folded_stacks_match_by_whole_stack_and_in_one_unit),
+    cmocka_unit_test (stems_lose_running_numbers_and_keep_words),
+    cmocka_unit_test (a_parent_does_not_grow_with_its_child_and_ids_do_not_matter),
+    cmocka_unit_test (a_longer_recording_is_no_regression),
+    cmocka_unit_test (with_nearly_equal_lengths_a_change_is_the_plain_difference),
+    cmocka_unit_test (the_same_work_makes_no_allowance_for_length),
+    cmocka_unit_test (a_rate_that_rose_shows_in_a_shorter_recording),
+    cmocka_unit_test (a_full_loop_that_slowed_down_is_slower_though_its_sum_is_the_same),
+    cmocka_unit_test (a_sum_that_tripled_is_not_called_faster),
+    cmocka_unit_test (one_occurrence_gets_no_verdict_and_a_small_change_is_noise),
+    cmocka_unit_test (more_calls_in_each_frame_show_though_frames_come_in_bursts),
+    cmocka_unit_test (the_counterpart_is_the_occurrence_of_the_same_number),
+    cmocka_unit_test (exact_names_keep_numbers_apart),
+    cmocka_unit_test (a_table_that_one_side_lacks_is_not_judged),
+    cmocka_unit_test (startups_are_compared_by_the_mean_of_each_phase),
+    cmocka_unit_test (a_cancelled_comparison_fails),
+    cmocka_unit_test (the_flame_merges_stems_and_is_hot_only_where_confirmed),
+    cmocka_unit_test (folded_stacks_match_by_whole_stack_and_in_one_unit),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

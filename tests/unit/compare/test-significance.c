@@ -13,7 +13,7 @@ assert_near (double found, double expected)
 /* With one or two degrees of freedom the distribution has a closed form, and with many it is
  * normal. */
 static void
-test_student_matches_closed_forms (void **state)
+student_matches_closed_forms (void **state)
 {
   for (int step = 0; step < 20; step++)
     {
@@ -26,7 +26,7 @@ test_student_matches_closed_forms (void **state)
 }
 
 static void
-test_counts_match_a_sum_of_binomial_terms (void **state)
+counts_match_a_sum_of_binomial_terms (void **state)
 {
   const double scale = 1.5;
   const double chance = scale / (1 + scale);
@@ -45,7 +45,7 @@ test_counts_match_a_sum_of_binomial_terms (void **state)
 }
 
 static void
-test_a_series_keeps_the_spread_of_large_values (void **state)
+a_series_keeps_the_spread_of_large_values (void **state)
 {
   WkSeries series = { 0 };
 
@@ -88,7 +88,7 @@ count_alarms (double memory, double shift)
 
 /* A test that took the values for independent would raise some 650 alarms at a memory of 0.9. */
 static void
-test_chance_passes_one_time_in_twenty_even_where_neighbours_are_alike (void **state)
+chance_passes_one_time_in_twenty_even_where_neighbours_are_alike (void **state)
 {
   assert_in_range (count_alarms (0, 0), 20, 75);
   assert_in_range (count_alarms (0.9, 0), 20, 75);
@@ -99,10 +99,10 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    cmocka_unit_test (test_student_matches_closed_forms),
-    cmocka_unit_test (test_counts_match_a_sum_of_binomial_terms),
-    cmocka_unit_test (test_a_series_keeps_the_spread_of_large_values),
-    cmocka_unit_test (test_chance_passes_one_time_in_twenty_even_where_neighbours_are_alike),
+    cmocka_unit_test (student_matches_closed_forms),
+    cmocka_unit_test (counts_match_a_sum_of_binomial_terms),
+    cmocka_unit_test (a_series_keeps_the_spread_of_large_values),
+    cmocka_unit_test (chance_passes_one_time_in_twenty_even_where_neighbours_are_alike),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -66,7 +66,7 @@ draw_bars (WkCanvas *canvas, GRand *rand, WkColor expected[HEIGHT][WIDTH])
 }
 
 static void
-test_bars_cover_their_own_pixels_within_the_clip (void **state)
+bars_cover_their_own_pixels_within_the_clip (void **state)
 {
   check (draw_bars);
 }
@@ -86,7 +86,7 @@ draw_tint (WkCanvas *canvas, GRand *rand, WkColor expected[HEIGHT][WIDTH])
 }
 
 static void
-test_a_tint_mixes_each_pixel (void **state)
+a_tint_mixes_each_pixel (void **state)
 {
   check (draw_tint);
 }
@@ -95,8 +95,8 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    cmocka_unit_test (test_bars_cover_their_own_pixels_within_the_clip),
-    cmocka_unit_test (test_a_tint_mixes_each_pixel),
+    cmocka_unit_test (bars_cover_their_own_pixels_within_the_clip),
+    cmocka_unit_test (a_tint_mixes_each_pixel),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);
