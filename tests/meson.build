@@ -14,10 +14,14 @@ test_env = environment({
   'WK_TRACEGEN': tracegen.full_path(),
 })
 
+remove_dep = declare_dependency(
+  link_with: static_library('wk-remove', 'support/wk-remove.c'),
+  include_directories: 'support',
+)
+
 test_dep = declare_dependency(
   link_with: static_library('wk-test', 'support/wk-test.c', dependencies: [load_dep, cmocka_dep]),
-  include_directories: 'support',
-  dependencies: [load_dep, cmocka_dep],
+  dependencies: [load_dep, cmocka_dep, remove_dep],
 )
 
 phone_dep = declare_dependency(

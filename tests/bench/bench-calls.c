@@ -5,8 +5,8 @@
 #include <glib/gstdio.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
+#include "wk-bench.h"
 #include "wk-call-tree.h"
 #include "wk-load.h"
 
@@ -17,7 +17,6 @@
 #define RECORDS_PER_TURN 1000
 #define VARIED_CALLEES 20
 #define HEADER_SIZE 32
-#define EXIT_USAGE 2
 
 /* ---- An ART trace: version 3, with two clocks ---- */
 
@@ -103,10 +102,8 @@ lap (void)
 {
   static double last;
   const double before = last;
-  struct timespec now;
 
-  clock_gettime (CLOCK_PROCESS_CPUTIME_ID, &now);
-  last = (double) (now.tv_sec * WK_SEC + now.tv_nsec) / WK_MSEC;
+  last = wk_bench_now ().process;
   return last - before;
 }
 
@@ -177,7 +174,7 @@ main (int argc, char **argv)
       g_printerr (
           "Usage: bench-calls [--usual|--varied] FILE\n"
           "With an option, FILE is written with ten million calls, and removed afterwards.\n");
-      return EXIT_USAGE;
+      return WK_BENCH_EXIT_USAGE;
     }
   if (makes_trace && (g_file_test (argv[2], G_FILE_TEST_EXISTS) || !write_trace (argv[2], varied)))
     {

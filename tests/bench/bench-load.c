@@ -2,13 +2,13 @@
  * same run, on two cores, so that they mean the same on any machine. */
 
 #include <errno.h>
-#include <ftw.h>
 #include <gio/gio.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "wk-bench.h"
+#include "wk-remove.h"
 
 #define MOST_REOPEN 0.1
 
@@ -16,7 +16,6 @@
 #define RUNS 3
 #define LARGER 10 /* times the size, for memory alone */
 #define SAMPLE_INTERVAL_MS 5
-#define OPEN_FOLDERS 8
 #define MB 1e6
 
 #define EXIT_SKIPPED 77
@@ -45,18 +44,6 @@ typedef struct
   gboolean exited;
   Cost cost;
 } Watch;
-
-static int
-remove_entry (const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-  return remove (path);
-}
-
-static void
-remove_tree (const char *path)
-{
-  nftw (path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-}
 
 static void
 keep_to_two_cores (void)
@@ -175,7 +162,7 @@ run (const Bench *bench, GError **error)
       if (!measure (md5sum, &yardstick, error) || !measure (info, &load, error) ||
           !measure (info, &reopen, error))
         return FALSE;
-      remove_tree (bench->cache);
+      wk_test_remove (bench->cache);
     }
   g_print ("  %-8s %7.3f s\n", "md5sum", yardstick.seconds);
   ok = wk_bench_meets ("load", load.seconds / yardstick.seconds, bench->most_load, "x md5sum");
@@ -214,7 +201,7 @@ run_in_new_folder (Bench *bench)
   ok = run (bench, &error);
   if (error != NULL)
     g_printerr ("%s\n", error->message);
-  remove_tree (folder);
+  wk_test_remove (folder);
   g_free (bench->trace);
   g_free (bench->cache);
   return ok ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -33,7 +33,7 @@ foreach kind, maker : {'simulated': tracegen, 'list-jank': meson.project_source_
   endforeach
 endforeach
 
-bench_load = executable('bench-load', 'bench-load.c', dependencies: bench_dep)
+bench_load = executable('bench-load', 'bench-load.c', dependencies: [bench_dep, remove_dep])
 make_method_trace = executable('make-method-trace', 'make-method-trace.c', dependencies: gio_dep)
 
 loads = {
@@ -65,7 +65,7 @@ foreach kind, args : loads
   )
 endforeach
 
-bench_calls = executable('bench-calls', 'bench-calls.c', dependencies: [load_dep, calls_dep])
+bench_calls = executable('bench-calls', 'bench-calls.c', dependencies: [bench_dep, calls_dep])
 foreach kind : ['usual', 'varied']
   benchmark('calls-' + kind, bench_calls,
     args: ['--' + kind, meson.current_build_dir() / 'calls.trace'],

@@ -61,12 +61,6 @@ load (const WkArtForm *form, const WkArtEntry *entries, gsize count)
 
 #define LOAD(form, entries) load ((form), (entries), G_N_ELEMENTS (entries))
 
-static void
-expect (WkTrace *trace, const char *sql, const char *rows)
-{
-  wk_sql_test_check (trace, &(WkSqlCase){ sql, rows }, 1);
-}
-
 static gboolean
 has_notice (const WkTrace *trace, const char *id)
 {
@@ -87,19 +81,21 @@ every_form_gives_the_same_calls (void **state)
 
     assert_string_equal (wk_trace_string (trace, trace->summary->format), "art");
     assert_int_equal (trace->n_events, G_N_ELEMENTS (story));
-    expect (trace, CALLS,
-            "t1|m0|10|90|0;t1|m1|20|40|1;t1|m2|20|30|2;t2|m3|15|0|0;t2|m4|15|-1|0;t2|m3|30|10|1;");
-    expect (trace, "SELECT thread_dur / 1000 FROM thread_slice ORDER BY tid, ts, depth, id",
-            g_str_equal (form->clock, "dual") ? "30;15;10;0;NULL;2;"
-                                              : "NULL;NULL;NULL;NULL;NULL;NULL;");
-    expect (trace,
-            "SELECT key, display_value FROM slice JOIN args USING (arg_set_id) "
-            "WHERE name = 'p.C.m2'",
-            "method|p.C.m2;signature|(I)V;pathname|C.java;line_number|12;exit|exception;");
-    expect (trace, "SELECT extract_arg(arg_set_id, 'exit') FROM slice WHERE name = 'p.C.m1'",
-            "return;");
-    expect (trace, "SELECT DISTINCT pid, process_name FROM thread_slice", "1|App;");
-    expect (trace, SKIPPED, "ends_without_begin|1;slices_unfinished|1;");
+    wk_assert_rows (
+        trace, CALLS,
+        "t1|m0|10|90|0;t1|m1|20|40|1;t1|m2|20|30|2;t2|m3|15|0|0;t2|m4|15|-1|0;t2|m3|30|10|1;");
+    wk_assert_rows (trace, "SELECT thread_dur / 1000 FROM thread_slice ORDER BY tid, ts, depth, id",
+                    g_str_equal (form->clock, "dual") ? "30;15;10;0;NULL;2;"
+                                                      : "NULL;NULL;NULL;NULL;NULL;NULL;");
+    wk_assert_rows (trace,
+                    "SELECT key, display_value FROM slice JOIN args USING (arg_set_id) "
+                    "WHERE name = 'p.C.m2'",
+                    "method|p.C.m2;signature|(I)V;pathname|C.java;line_number|12;exit|exception;");
+    wk_assert_rows (trace,
+                    "SELECT extract_arg(arg_set_id, 'exit') FROM slice WHERE name = 'p.C.m1'",
+                    "return;");
+    wk_assert_rows (trace, "SELECT DISTINCT pid, process_name FROM thread_slice", "1|App;");
+    wk_assert_rows (trace, SKIPPED, "ends_without_begin|1;slices_unfinished|1;");
     assert_false (has_notice (trace, "thread_clock_only"));
   }
 }
@@ -145,7 +141,7 @@ the_thread_clock_alone_serves_as_time_and_is_noticed (void **state)
       const WkLane *lane =
           wk_trace_lane (trace, wk_trace_thread_track (trace, utid, WK_TRACK_THREAD_SLICES), 0);
 
-      expect (trace, "SELECT count(*) FROM slice WHERE thread_dur = dur", "5;");
+      wk_assert_rows (trace, "SELECT count(*) FROM slice WHERE thread_dur = dur", "5;");
       assert_int_equal (wk_row_end (trace, lane->end - 1), (WK_ART_TEST_START + 40) * WK_USEC);
       assert_true (has_notice (trace, "thread_clock_only"));
     }
@@ -161,12 +157,13 @@ odd_entries_are_counted_and_the_rest_is_kept (void **state)
   const WkArtForm form = { 3, FALSE, "dual", .options = "data-file-overflow=true\n" };
   g_autoptr (WkTrace) trace = LOAD (&form, entries);
 
-  expect (trace, "SELECT name, iif(dur < 0, -1, dur / 1000) FROM slice ORDER BY depth",
-          "p.C.m0|30;p.C.m1|-1;0x24|0;");
-  expect (trace, SKIPPED,
-          "clock_ran_backwards|1;ends_without_begin|1;method_buffer_overflow|1;methods_unnamed|1;"
-          "slices_cut|1;unreadable_events|1;");
-  expect (trace, "SELECT str_value FROM metadata WHERE name = 'art_vm'", "art;");
+  wk_assert_rows (trace, "SELECT name, iif(dur < 0, -1, dur / 1000) FROM slice ORDER BY depth",
+                  "p.C.m0|30;p.C.m1|-1;0x24|0;");
+  wk_assert_rows (
+      trace, SKIPPED,
+      "clock_ran_backwards|1;ends_without_begin|1;method_buffer_overflow|1;methods_unnamed|1;"
+      "slices_cut|1;unreadable_events|1;");
+  wk_assert_rows (trace, "SELECT str_value FROM metadata WHERE name = 'art_vm'", "art;");
 }
 
 static void
@@ -188,10 +185,11 @@ clocks_go_on_past_their_wrap (void **state)
   {
     g_autoptr (WkTrace) trace = LOAD (form, entries);
 
-    expect (trace, "SELECT ts / 60000000000, dur / 60000000000 FROM slice ORDER BY name",
-            "1|149;60|40;0|155;156|1;");
+    wk_assert_rows (trace, "SELECT ts / 60000000000, dur / 60000000000 FROM slice ORDER BY name",
+                    "1|149;60|40;0|155;156|1;");
     if (g_str_equal (form->clock, "dual"))
-      expect (trace, "SELECT thread_dur / 60000000000 FROM slice ORDER BY name", "120;30;1;0;");
+      wk_assert_rows (trace, "SELECT thread_dur / 60000000000 FROM slice ORDER BY name",
+                      "120;30;1;0;");
   }
 }
 
@@ -206,7 +204,7 @@ a_late_buffer_is_no_wrap (void **state)
   };
   g_autoptr (WkTrace) trace = LOAD (&forms[1], entries);
 
-  expect (trace, "SELECT ts / 60000000000 FROM slice ORDER BY name", "0;1;");
+  wk_assert_rows (trace, "SELECT ts / 60000000000 FROM slice ORDER BY name", "0;1;");
 }
 
 static void
@@ -221,8 +219,9 @@ a_stream_without_its_summary_opens_as_cut (void **state)
       continue;
     without.lacks_summary = TRUE;
     trace = LOAD (&without, story);
-    expect (trace, "SELECT count(*), sum(thread_dur) / 1000 FROM thread_slice WHERE tid = 1",
-            g_str_equal (form->clock, "dual") ? "3|55;" : "3|NULL;");
+    wk_assert_rows (trace,
+                    "SELECT count(*), sum(thread_dur) / 1000 FROM thread_slice WHERE tid = 1",
+                    g_str_equal (form->clock, "dual") ? "3|55;" : "3|NULL;");
     assert_true (has_notice (trace, "cut_file"));
   }
 }
@@ -280,7 +279,7 @@ a_damaged_byte_gives_an_error_or_sound_calls (void **state)
       if (trace == NULL)
         assert_int_equal (error->domain, WK_ERROR);
       else
-        expect (trace, "SELECT count(*) FROM slice WHERE ts < 0 OR dur < -1", "0;");
+        wk_assert_rows (trace, "SELECT count(*) FROM slice WHERE ts < 0 OR dur < -1", "0;");
     }
 }
 
@@ -332,10 +331,10 @@ random_calls_add_up_as_they_were_written (void **state)
   {
     g_autoptr (WkTrace) trace = load (form, entries, ENTRIES);
 
-    expect (trace,
-            "SELECT count(*), sum(dur / 1000 * substr(name, 6)), sum(depth) FROM slice "
-            "WHERE dur >= 0",
-            sums);
+    wk_assert_rows (trace,
+                    "SELECT count(*), sum(dur / 1000 * substr(name, 6)), sum(depth) FROM slice "
+                    "WHERE dur >= 0",
+                    sums);
   }
 }
 
@@ -354,8 +353,9 @@ calls_past_the_deepest_level_are_counted (void **state)
     {
       g_autoptr (WkTrace) trace = load (&forms[i], entries, (gsize) depth * 2);
 
-      expect (trace, "SELECT count(*) FROM slice WHERE dur = (79999 - 2 * depth) * 1000", "32768;");
-      expect (trace, SKIPPED, "slices_too_deep|7232;");
+      wk_assert_rows (trace, "SELECT count(*) FROM slice WHERE dur = (79999 - 2 * depth) * 1000",
+                      "32768;");
+      wk_assert_rows (trace, SKIPPED, "slices_too_deep|7232;");
     }
 }
 
@@ -378,7 +378,7 @@ an_index_with_late_thread_times_verifies (void **state)
   kept = wk_load (path, NULL, NULL, NULL);
   assert_non_null (kept->files->folder);
   assert_true (wk_trace_verify (kept, NULL, NULL));
-  expect (kept, "SELECT count(*) FROM slice WHERE thread_dur = dur", "10000;");
+  wk_assert_rows (kept, "SELECT count(*) FROM slice WHERE thread_dur = dur", "10000;");
 }
 
 static void
@@ -393,7 +393,7 @@ a_trace_opens_from_gzip_zip_and_a_terminal (void **state)
       g_autoptr (WkTrace) trace = wk_variants_load (packed, NULL);
 
       assert_non_null (trace);
-      expect (trace, "SELECT count(*), min(ts) / 1000 FROM slice", "6|1000010;");
+      wk_assert_rows (trace, "SELECT count(*), min(ts) / 1000 FROM slice", "6|1000010;");
     }
 }
 
@@ -413,12 +413,12 @@ a_real_dalvik_trace_has_its_calls (void **state)
 {
   g_autoptr (WkTrace) trace = wk_test_load_shared ("corpus/calls/dalvik-v1.trace");
 
-  expect (trace,
-          "SELECT thread_name, name, dur, thread_dur, depth FROM thread_slice "
-          "WHERE name LIKE '%Basic%' ORDER BY depth",
-          "AsyncTask #1|com.test.android.traceview.Basic.foo|4000|4000|0;"
-          "AsyncTask #1|com.test.android.traceview.Basic.bar|4000|4000|1;");
-  expect (trace, SKIPPED, "ends_without_begin|2;slices_cut|2;");
+  wk_assert_rows (trace,
+                  "SELECT thread_name, name, dur, thread_dur, depth FROM thread_slice "
+                  "WHERE name LIKE '%Basic%' ORDER BY depth",
+                  "AsyncTask #1|com.test.android.traceview.Basic.foo|4000|4000|0;"
+                  "AsyncTask #1|com.test.android.traceview.Basic.bar|4000|4000|1;");
+  wk_assert_rows (trace, SKIPPED, "ends_without_begin|2;slices_cut|2;");
 }
 
 int

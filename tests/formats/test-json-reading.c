@@ -25,14 +25,6 @@ load (const GString *text, WkPack pack)
 }
 
 static void
-assert_rows (WkTrace *trace, const char *sql, const char *expected)
-{
-  g_autofree char *rows = wk_sql_test_ask (trace, sql, NULL);
-
-  assert_string_equal (rows, expected);
-}
-
-static void
 assert_lines (WkTrace *trace, const GPtrArray *lines)
 {
   g_autoptr (WkEventReader) reader = wk_event_reader_new (trace);
@@ -106,7 +98,7 @@ events_of_any_size_are_read_once_wherever_blocks_end (void **state)
       g_autoptr (WkTrace) trace = load (g_string_append (text, forms[i].tail), forms[i].pack);
 
       assert_lines (trace, events);
-      assert_rows (trace, "SELECT name FROM stats WHERE value > 0", "");
+      wk_assert_rows (trace, "SELECT name FROM stats WHERE value > 0", "");
     }
 }
 
@@ -128,10 +120,10 @@ a_block_may_end_at_any_byte (void **state)
       g_string_append_printf (text, "%*s%s", (int) (WK_BLOCK_SIZE - split - text->len), "",
                               every_part);
       trace = load (text, NULL);
-      assert_rows (trace,
-                   "SELECT name FROM slice UNION ALL SELECT extract_arg(arg_set_id, 'n') FROM "
-                   "ftrace_event UNION ALL SELECT name FROM stats WHERE value > 0",
-                   "a;b\";1;22;");
+      wk_assert_rows (trace,
+                      "SELECT name FROM slice UNION ALL SELECT extract_arg(arg_set_id, 'n') FROM "
+                      "ftrace_event UNION ALL SELECT name FROM stats WHERE value > 0",
+                      "a;b\";1;22;");
       assert_int_equal (trace->n_properties, 1);
     }
 }
@@ -158,7 +150,7 @@ a_file_cut_at_any_byte_keeps_what_came_before_and_says_so (void **state)
         }
       assert_non_null (trace);
       assert_int_equal (trace->n_events, n_whole);
-      assert_rows (trace, "SELECT name FROM stats WHERE value > 0", "cut_file;");
+      wk_assert_rows (trace, "SELECT name FROM stats WHERE value > 0", "cut_file;");
     }
 }
 
@@ -178,7 +170,7 @@ a_byte_lost_anywhere_in_an_event_spares_its_neighbours (void **state)
       g_string_append (g_string_append (text, victim), after);
       trace = load (g_string_erase (text, (gssize) (strlen (before) + at), 1), NULL);
       bad = &trace->summary->faults[WK_FAULT_BAD_EVENT];
-      assert_rows (trace, "SELECT name FROM slice WHERE ts != 2000 ORDER BY ts", "first;last;");
+      wk_assert_rows (trace, "SELECT name FROM slice WHERE ts != 2000 ORDER BY ts", "first;last;");
       assert_int_equal (trace->n_events + bad->count, 3);
       assert_int_equal (bad->first_byte, bad->count > 0 ? strlen (before) + 1 : 0);
     }
@@ -203,7 +195,7 @@ quoted_kernel_lines_come_back_as_they_were (void **state)
     }
   trace = load (g_string_append (text, "\"}"), NULL);
   assert_lines (trace, lines);
-  assert_rows (trace, "SELECT * FROM stats WHERE value > 0", "overlong_lines|1;");
+  wk_assert_rows (trace, "SELECT * FROM stats WHERE value > 0", "overlong_lines|1;");
 }
 
 static void
@@ -266,15 +258,15 @@ an_event_past_the_limit_is_counted_and_a_preview_is_not_called_cut (void **state
   g_string_append (text, "\"},{\"ph\":\"i\",\"name\":\"last\",\"ts\":3}]");
   path = wk_test_write ("long.json", text->str, (gssize) text->len);
   trace = wk_load (path, &options, NULL, NULL);
-  assert_rows (trace, "SELECT name FROM slice ORDER BY ts", "first;last;");
-  assert_rows (trace, "SELECT * FROM stats WHERE value > 0", "unreadable_events|1;");
+  wk_assert_rows (trace, "SELECT name FROM slice ORDER BY ts", "first;last;");
+  wk_assert_rows (trace, "SELECT * FROM stats WHERE value > 0", "unreadable_events|1;");
   wk_assert_contains (
       wk_trace_string (trace, trace->summary->faults[WK_FAULT_BAD_EVENT].first_text), "64 MiB");
 
   assert_non_null (preview);
   assert_int_equal (preview->summary->extent, WK_EXTENT_PREVIEW);
-  assert_rows (preview, "SELECT name FROM slice UNION ALL SELECT name FROM stats WHERE value > 0",
-               "first;");
+  wk_assert_rows (
+      preview, "SELECT name FROM slice UNION ALL SELECT name FROM stats WHERE value > 0", "first;");
 }
 
 typedef struct

@@ -42,20 +42,14 @@
 #define MAPPING "7,1,a.B run (I)V\n8,256,a/B$1 native\n9,-1,a.K my test ()V\n10,1,a.B unused ()V\n"
 
 static void
-expect (WkTrace *trace, const char *sql, const char *rows)
-{
-  wk_sql_test_check (trace, &(WkSqlCase){ sql, rows }, 1);
-}
-
-static void
 expect_one (const char *text, const char *report)
 {
   g_autoptr (WkTrace) trace = wk_test_load_text (text);
 
   assert_string_equal (wk_trace_string (trace, trace->summary->format), "matrix");
-  expect (trace, CALLS, TREE);
-  expect (trace, REPORTS, report);
-  expect (trace, SKIPPED, "");
+  wk_assert_rows (trace, CALLS, TREE);
+  wk_assert_rows (trace, REPORTS, report);
+  wk_assert_rows (trace, SKIPPED, "");
 }
 
 static char *
@@ -173,14 +167,15 @@ reports_follow_one_another_and_repeats_count_once (void **state)
   g_autoptr (GArray) order = wk_matrix_reports_by_cost (trace);
   const guint32 expected[] = { 3, 2, 0, 1 };
 
-  expect (trace, REPORTS,
-          JSON_REPORT
-          "800|800|805|NORMAL|a.主|8||1581129770000;1600|1000|1000|STARTUP|NULL|5||NULL;"
-          "2600|4990|5000|ANR|b|NULL|NULL;");
-  expect (trace, "SELECT logged, line, key_method FROM matrix_report WHERE id = 2",
-          "02-08 10:43:00.000|21|5;");
-  expect (trace, "SELECT DISTINCT process_name, thread_name FROM thread_slice", "a.app|main;");
-  expect (trace, SKIPPED, "reports_repeated|2;reports_without_stack|1;");
+  wk_assert_rows (trace, REPORTS,
+                  JSON_REPORT
+                  "800|800|805|NORMAL|a.主|8||1581129770000;1600|1000|1000|STARTUP|NULL|5||NULL;"
+                  "2600|4990|5000|ANR|b|NULL|NULL;");
+  wk_assert_rows (trace, "SELECT logged, line, key_method FROM matrix_report WHERE id = 2",
+                  "02-08 10:43:00.000|21|5;");
+  wk_assert_rows (trace, "SELECT DISTINCT process_name, thread_name FROM thread_slice",
+                  "a.app|main;");
+  wk_assert_rows (trace, SKIPPED, "reports_repeated|2;reports_without_stack|1;");
   assert_memory_equal (order->data, expected, sizeof expected);
   assert_ptr_equal (wk_event_matrix_report (trace, 9), &trace->matrix_reports[2]);
   assert_int_equal (trace->summary->clock, WK_CLOCK_SYNTHETIC);
@@ -196,10 +191,11 @@ a_row_has_its_count_and_its_arguments (void **state)
   for (WkRow row = 0; row < trace->n_rows; row++)
     calls += wk_row_calls (trace, row);
   assert_int_equal (calls, 6);
-  expect (trace,
-          "SELECT key, display_value FROM slice JOIN args USING (arg_set_id) WHERE depth = 2",
-          "method|8;method_id|8;count|3;cost_ms|600;report_id|0;");
-  expect (trace, "SELECT extract_arg(arg_set_id, 'scene') FROM slice WHERE depth = 0", "a.主;");
+  wk_assert_rows (
+      trace, "SELECT key, display_value FROM slice JOIN args USING (arg_set_id) WHERE depth = 2",
+      "method|8;method_id|8;count|3;cost_ms|600;report_id|0;");
+  wk_assert_rows (trace, "SELECT extract_arg(arg_set_id, 'scene') FROM slice WHERE depth = 0",
+                  "a.主;");
   assert_string_equal (wk_event_reader_line (reader, 2, NULL),
                        "matrix_call: 8 method_id=8 count=3 cost_ms=600");
 }
@@ -211,11 +207,12 @@ a_trimmed_stack_is_mended_and_the_mending_counted (void **state)
       "0,1,1,100\n1,2,1,70\n4,3,1,40\n3,4,1,35\n1,5,0,0\n1,6,1,-5\n1,7,1\n1,8,1,30\n0,1,1,0\n");
   g_autoptr (WkTrace) rootless = wk_test_load_text ("2,1,1,10\n3,2,1,5\n1,3,1,7\n");
 
-  expect (trace, CALLS,
-          "1|0|105|0;2|0|75|1;3|0|40|2;4|40|35|2;5|75|0|1;6|75|0|1;8|75|30|1;1|105|0|0;");
-  expect (trace, "SELECT extract_arg(arg_set_id, 'cost_ms') FROM slice WHERE name = '2'", "70;");
-  expect (trace, SKIPPED, "callers_missing|2;callers_stretched|2;unreadable_lines|1;");
-  expect (rootless, CALLS, "1|0|10|0;2|0|5|1;3|10|7|0;");
+  wk_assert_rows (trace, CALLS,
+                  "1|0|105|0;2|0|75|1;3|0|40|2;4|40|35|2;5|75|0|1;6|75|0|1;8|75|30|1;1|105|0|0;");
+  wk_assert_rows (trace, "SELECT extract_arg(arg_set_id, 'cost_ms') FROM slice WHERE name = '2'",
+                  "70;");
+  wk_assert_rows (trace, SKIPPED, "callers_missing|2;callers_stretched|2;unreadable_lines|1;");
+  wk_assert_rows (rootless, CALLS, "1|0|10|0;2|0|5|1;3|10|7|0;");
 }
 
 static void
@@ -225,9 +222,10 @@ a_line_cut_by_logcat_keeps_its_whole_rows (void **state)
       "I/Jank: content[{\"cost\":9,\"stack\":\"0,1048574,1,9\\n1,7,1,5\\n1,8,1,1\n"
       "I/Net: {\"time\":1}\nI/Jank: " JSON "\n");
 
-  expect (trace, REPORTS, "0|9|9|NULL|NULL|NULL|NULL;9|800|805|NORMAL|a.主|8||1581129760409;");
-  expect (trace, "SELECT count(*) FROM slice", "6;");
-  expect (trace, SKIPPED, "reports_cut|1;");
+  wk_assert_rows (trace, REPORTS,
+                  "0|9|9|NULL|NULL|NULL|NULL;9|800|805|NORMAL|a.主|8||1581129760409;");
+  wk_assert_rows (trace, "SELECT count(*) FROM slice", "6;");
+  wk_assert_rows (trace, SKIPPED, "reports_cut|1;");
 }
 
 static void
@@ -278,11 +276,11 @@ many_deep_or_late_reports_are_all_read (void **state)
   for (guint i = 0; i < 30000; i++)
     g_string_append_printf (deep, "%u,%u,1,%u\\n", i, i + 1, 30000 - i);
   many = wk_test_load_text (g_string_append (array, "]")->str);
-  expect (many, "SELECT count(*), sum(dur) / 1000000, sum(time_ms) FROM matrix_report",
-          "3000|2400000|4501500;");
-  expect (many, SKIPPED, "");
+  wk_assert_rows (many, "SELECT count(*), sum(dur) / 1000000, sum(time_ms) FROM matrix_report",
+                  "3000|2400000|4501500;");
+  wk_assert_rows (many, SKIPPED, "");
   tall = wk_test_load_text (g_string_append (deep, "\"}")->str);
-  expect (tall, "SELECT count(*) FROM slice WHERE dur / 1000000 + depth = 30000", "30000;");
+  wk_assert_rows (tall, "SELECT count(*) FROM slice WHERE dur / 1000000 + depth = 30000", "30000;");
   expect_one (g_string_append (late, ISSUE)->str, JSON_REPORT);
 }
 
@@ -328,7 +326,7 @@ expect_names (const char *path, const char *mapping, const char *names, gboolean
 {
   g_autoptr (WkTrace) trace = load_with (path, mapping);
 
-  expect (trace, NAMES, names);
+  wk_assert_rows (trace, NAMES, names);
   assert_int_equal (trace->files->folder != NULL, was_cached);
 }
 
@@ -345,7 +343,7 @@ an_index_is_kept_for_each_mapping_until_that_changes (void **state)
   assert_int_equal (bare->summary->faults[WK_FAULT_NO_MAPPING].count, 3);
   assert_string_equal (wk_trace_mapping (wrong), other);
   assert_int_equal (wrong->summary->faults[WK_FAULT_NO_MAPPING].count, 0);
-  expect (wrong, SKIPPED, "unmapped_ids|2;unreadable_mapping_lines|1;");
+  wk_assert_rows (wrong, SKIPPED, "unmapped_ids|2;unreadable_mapping_lines|1;");
 
   beside = wk_test_write ("METHODMAPPING.TXT", MAPPING, -1);
   expect_names (log, NULL, NAMED, FALSE);
@@ -384,7 +382,7 @@ a_mapping_in_the_same_archive_is_used (void **state)
   g_autoptr (WkTrace) trace = wk_variants_load (both, NULL);
 
   assert_non_null (trace);
-  expect (trace, NAMES, NAMED);
+  wk_assert_rows (trace, NAMES, NAMED);
 }
 
 static void

@@ -155,14 +155,6 @@ next_of (const Run *run, int tid, int time)
   return best;
 }
 
-static void
-assert_rows (WkTrace *trace, const char *sql, const GString *expected)
-{
-  g_autofree char *rows = wk_sql_test_ask (trace, sql, NULL);
-
-  assert_string_equal (rows, expected->str);
-}
-
 /* ---- The tests ---- */
 
 static void
@@ -182,10 +174,10 @@ a_parent_is_the_innermost_slice_that_holds_its_child (void **state)
                                   run.style == WHOLE ? holder_of (&run, slice->tid, slice->start, i)
                                                      : slice->maker);
         }
-      assert_rows (trace,
-                   "SELECT s.ts / 1000, s.dur / 1000, coalesce(p.name, -1) FROM slice s "
-                   "LEFT JOIN slice p ON p.id = s.parent_id ORDER BY s.name + 0",
-                   expected);
+      wk_assert_rows (trace,
+                      "SELECT s.ts / 1000, s.dur / 1000, coalesce(p.name, -1) FROM slice s "
+                      "LEFT JOIN slice p ON p.id = s.parent_id ORDER BY s.name + 0",
+                      expected->str);
     }
 }
 
@@ -205,12 +197,12 @@ slices_that_overlap_all_stay_whole_in_lanes_that_do_not (void **state)
       for (int i = 0; i < (int) run.slices->len; i++)
         g_string_append_printf (expected, "%d|%d|1;", slice_at (&run, i)->start,
                                 slice_at (&run, i)->end);
-      assert_rows (trace,
-                   "SELECT s.ts / 1000, (s.ts + s.dur) / 1000, iif(p.id IS NULL, s.depth = 0, "
-                   "p.track_id = s.track_id AND p.depth = s.depth - 1 AND p.ts <= s.ts AND "
-                   "p.ts + p.dur >= s.ts + s.dur) FROM slice s "
-                   "LEFT JOIN slice p ON p.id = s.parent_id ORDER BY s.name + 0",
-                   expected);
+      wk_assert_rows (trace,
+                      "SELECT s.ts / 1000, (s.ts + s.dur) / 1000, iif(p.id IS NULL, s.depth = 0, "
+                      "p.track_id = s.track_id AND p.depth = s.depth - 1 AND p.ts <= s.ts AND "
+                      "p.ts + p.dur >= s.ts + s.dur) FROM slice s "
+                      "LEFT JOIN slice p ON p.id = s.parent_id ORDER BY s.name + 0",
+                      expected->str);
       for (const WkLane *lane = trace->lanes; lane < trace->lanes + trace->n_lanes; lane++)
         for (WkRow row = lane->first + 1; row < lane->end; row++)
           assert_true (wk_row_end (trace, row - 1) <= wk_row_start (trace, row));
@@ -242,8 +234,8 @@ async_slices_take_no_more_lanes_than_are_open_at_once (void **state)
           most_open = MAX (most_open, n_open[start]);
         }
       trace = wk_test_load_text (text->str);
-      assert_rows (trace, "SELECT ts / 1000, (ts + dur) / 1000, depth FROM slice ORDER BY ts",
-                   expected);
+      wk_assert_rows (trace, "SELECT ts / 1000, (ts + dur) / 1000, depth FROM slice ORDER BY ts",
+                      expected->str);
       assert_int_equal (trace->n_lanes, most_open);
     }
 }
@@ -292,11 +284,11 @@ a_flow_binds_to_the_innermost_slice_or_the_outermost_next_one (void **state)
       for (guint i = 0; i < arrows->len; i++)
         g_string_append (expected, g_ptr_array_index (arrows, i));
       trace = wk_test_load_text (run.text->str);
-      assert_rows (
+      wk_assert_rows (
           trace,
           "SELECT a.name || '>' || b.name || '.' FROM flow JOIN slice a ON a.id = slice_out "
           "JOIN slice b ON b.id = slice_in ORDER BY 1",
-          expected);
+          expected->str);
       n_arrows += arrows->len;
     }
   assert_true (n_arrows > N_SEEDS * N_FLOWS / 2);

@@ -53,14 +53,6 @@ assert_spans (const WkTrace *trace, gint64 tid, const char *expected)
   assert_string_equal (text->str, expected);
 }
 
-static void
-assert_rows (WkTrace *trace, const char *sql, const char *expected)
-{
-  g_autofree char *rows = wk_sql_test_ask (trace, sql, NULL);
-
-  assert_string_equal (rows, expected);
-}
-
 static char *
 describe_first_span (WkTrace *trace, gint64 tid, guint level)
 {
@@ -103,7 +95,7 @@ spans_end_at_gaps_and_switches (void **state)
   assert_spans (trace, 5, "m 0-390;m 490-520;m 590-690;f 0-290;g 490-520;g 590-690;");
   assert_spans (trace, 0, "");
   assert_int_equal (trace->summary->n_slices, 0);
-  assert_rows (trace, "SELECT count(*) FROM slice UNION ALL SELECT count(*) FROM track", "0;0;");
+  wk_assert_rows (trace, "SELECT count(*) FROM slice UNION ALL SELECT count(*) FROM track", "0;0;");
   details = describe_first_span (trace, 5, 0);
   wk_assert_contains (details, "Sampled span: m");
   wk_assert_contains (details, "Event: cpu-clock\n  Samples: 3\n  In its own code: 1 (");
@@ -193,7 +185,7 @@ a_very_deep_stack_is_kept_whole (void **state)
       assert_int_equal (trace->n_callsites, DEEP);
       assert_int_equal (trace->n_samples, 1);
       assert_int_equal (trace->samples[0].callsite, DEEP - 1);
-      assert_rows (trace, "SELECT count(*) FROM stats WHERE value > 0", "0;");
+      wk_assert_rows (trace, "SELECT count(*) FROM stats WHERE value > 0", "0;");
     }
 }
 
@@ -306,10 +298,10 @@ simpleperfs_time_off_the_cpu_is_a_span (void **state)
 
   assert_spans (trace, 71, "main 0-5150;work 0-60;wait 60-5100;[libapp.so] 5100-5150;");
   assert_string_equal (wk_event_reader_line (reader, 1, NULL), "off-cpu: main;wait 5000000");
-  assert_rows (trace,
-               "SELECT thread.name, pid FROM thread JOIN process USING (upid) WHERE tid = 71",
-               "RenderThread|70;");
-  assert_rows (trace, "SELECT name, value FROM stats WHERE value > 0", "samples_lost|9;");
+  wk_assert_rows (trace,
+                  "SELECT thread.name, pid FROM thread JOIN process USING (upid) WHERE tid = 71",
+                  "RenderThread|70;");
+  wk_assert_rows (trace, "SELECT name, value FROM stats WHERE value > 0", "samples_lost|9;");
   wk_assert_contains (details, "Samples: 3\n");
   wk_assert_contains (details, "Off the CPU: 1\n");
 }

@@ -1,26 +1,12 @@
 #include "wk-test.h"
 
-#include <ftw.h>
 #include <stdio.h>
 
 #include "wk-load.h"
 
-#define OPEN_FOLDERS 16
 #define LARGEST_SEED ((gsize) 32 * 1024)
 
 static char *scratch;
-
-static int
-remove_entry (const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-  return remove (path);
-}
-
-void
-wk_test_remove (const char *path)
-{
-  nftw (path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-}
 
 static void
 remove_scratch (void)

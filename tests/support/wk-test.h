@@ -9,6 +9,7 @@
 
 #include <cmocka.h>
 
+#include "wk-remove.h"
 #include "wk-trace.h"
 
 /* Returns a path called @name in a folder that is removed when the test program exits. */
@@ -20,9 +21,6 @@ char *wk_test_write (const char *name, const void *content, gssize length);
 /* Where $WK_SEEDS names a folder, keeps a small input there for the fuzzer to start from.
  * wk_test_write () does that with all that it writes. */
 void wk_test_keep_seed (const void *content, gsize size);
-
-/* Removes a file, or a folder with all that is in it. */
-void wk_test_remove (const char *path);
 
 /* Fails the test if @folder cannot be listed. */
 guint wk_test_count_files (const char *folder);

@@ -75,15 +75,19 @@ wk_sql_test_ask (WkTrace *trace, const char *sql, guint64 *work)
 }
 
 void
+wk_assert_rows (WkTrace *trace, const char *sql, const char *expected)
+{
+  g_autofree char *rows = wk_sql_test_ask (trace, sql, NULL);
+
+  if (!g_str_equal (rows, expected))
+    fail_msg ("%s\n     gives %s\nshould give %s", sql, rows, expected);
+}
+
+void
 wk_sql_test_check (WkTrace *trace, const WkSqlCase *cases, gsize count)
 {
   for (gsize i = 0; i < count; i++)
-    {
-      g_autofree char *rows = wk_sql_test_ask (trace, cases[i].sql, NULL);
-
-      if (!g_str_equal (rows, cases[i].expected))
-        fail_msg ("%s\n     gives %s\nshould give %s", cases[i].sql, rows, cases[i].expected);
-    }
+    wk_assert_rows (trace, cases[i].sql, cases[i].expected);
 }
 
 const char *const wk_sql_test_joins[] = {

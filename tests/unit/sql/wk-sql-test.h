@@ -18,6 +18,9 @@ void wk_sql_test_append (GString *out, const WkCell *cell);
 /* Returns the rows, each as "a|b;". Fails the test if the query fails. @work may be NULL. */
 char *wk_sql_test_ask (WkTrace *trace, const char *sql, guint64 *work);
 
+/* Fails the test, naming the query, unless its rows are @expected. */
+void wk_assert_rows (WkTrace *trace, const char *sql, const char *expected);
+
 typedef struct
 {
   const char *sql;
