@@ -315,6 +315,43 @@ a_java_heap_is_each_processs_last_dump (void **state)
   assert_int_equal (g_array_index (earlier, WkHeapClass, 0).size, 100);
 }
 
+/* Function N weighs N + 1 under "a", and as much again under "b". */
+static void
+trees_too_wide_for_the_heap_are_exact_and_in_order (void **state)
+{
+  const guint n_functions = 70000;
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (WkTrace) trace = NULL;
+  g_autoptr (GPtrArray) sources = NULL;
+  g_autoptr (WkCalls) calls = NULL;
+  WkCallRequest request;
+
+  for (guint i = 0; i < n_functions; i++)
+    g_string_append_printf (text, "a;f%u %u\nb;f%u %u\n", i, i + 1, i, i + 1);
+  trace = wk_test_load_text (text->str);
+  sources = wk_call_sources_new (trace);
+  request = wk_call_request (trace, sources->pdata[0]);
+  calls = wk_calls_new (trace, &request, NULL, NULL);
+  for (WkTreeShape shape = WK_TREE_TOP_DOWN; shape <= WK_TREE_INVERTED; shape++)
+    {
+      g_autoptr (WkCallTree) tree = wk_call_tree_new (calls, shape, NULL, NULL);
+      guint count;
+      const WkCallNode *nodes = wk_call_tree_children (tree, wk_call_tree_root (tree), &count);
+      const gint64 n_callers = shape == WK_TREE_TOP_DOWN ? 1 : 2;
+
+      if (shape == WK_TREE_TOP_DOWN)
+        nodes = wk_call_tree_children (tree, nodes, &count);
+      assert_int_equal (count, n_functions + (shape == WK_TREE_BOTTOM_UP ? 2 : 0));
+      for (guint i = 0; i < n_functions; i++)
+        {
+          const WkCallNode *node = &nodes[count - 1 - i];
+
+          assert_int_equal (g_ascii_strtoll (wk_calls_name (calls, node->name) + 1, NULL, 10), i);
+          assert_int_equal (node->total, n_callers * (i + 1));
+        }
+    }
+}
+
 static void
 a_sum_that_does_not_fit_is_refused (void **state)
 {
@@ -363,6 +400,7 @@ main (void)
     cmocka_unit_test (weights_with_decimals_add_up_exactly),
     cmocka_unit_test (a_native_heap_holds_what_is_not_freed_by_the_end),
     cmocka_unit_test (a_java_heap_is_each_processs_last_dump),
+    cmocka_unit_test (trees_too_wide_for_the_heap_are_exact_and_in_order),
     cmocka_unit_test (a_sum_that_does_not_fit_is_refused),
     cmocka_unit_test (values_are_written_in_their_unit),
   };
