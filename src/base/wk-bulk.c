@@ -40,6 +40,13 @@ header_of (gpointer block)
   return block != NULL ? (Header *) block - 1 : NULL;
 }
 
+static gsize
+with_header (gsize size)
+{
+  g_assert (size <= G_MAXSSIZE);
+  return sizeof (Header) + size;
+}
+
 /* ---- The heap ---- */
 
 static gboolean
@@ -130,7 +137,7 @@ drop_file (gpointer data)
 gpointer
 wk_bulk_alloc (gsize size)
 {
-  const gsize whole = sizeof (Header) + size;
+  const gsize whole = with_header (size);
   Header *header = fits_on_heap (whole) ? NULL : new_file (whole, FALSE);
 
   return (header != NULL ? header : take_from_heap (g_malloc0 (whole), whole)) + 1;
@@ -185,9 +192,9 @@ wk_bulk_reserve (gpointer block, gsize size)
 {
   Header *header = header_of (block);
 
-  if (G_LIKELY (header != NULL && sizeof (Header) + size <= header->size))
+  if (G_LIKELY (header != NULL && size <= header->size - sizeof (Header)))
     return block;
-  return grow (header, sizeof (Header) + size) + 1;
+  return grow (header, with_header (size)) + 1;
 }
 
 /* ---- Sorting ---- */

@@ -5,6 +5,8 @@
 #include "wk-calls-private.h"
 #include "wk-release.h"
 
+#define USUAL_CHILDREN 8
+
 typedef struct
 {
   WkPathId path;
@@ -175,14 +177,15 @@ compare_nodes (guint32 a, guint32 b, gpointer user_data)
 static void
 adopt_children (WkCallNode *node, Draft *children)
 {
-  wk_autobulk guint32 *order = wk_bulk_new0 (guint32, children->count);
-  WkCallNode *block = children->count > 0 ? wk_bulk_new0 (WkCallNode, children->count) : NULL;
+  const guint32 count = children->count;
+  wk_autobulk guint32 *order = wk_bulk_new0 (guint32, count);
+  WkCallNode *block = count > 0 ? wk_bulk_new0 (WkCallNode, count) : NULL;
   gint64 offset = node->offset;
 
-  for (guint32 i = 0; i < children->count; i++)
+  for (guint32 i = 0; i < count; i++)
     order[i] = i;
-  wk_bulk_sort (order, children->count, compare_nodes, children);
-  for (guint32 i = 0; i < children->count; i++)
+  wk_bulk_sort (order, count, compare_nodes, children);
+  for (guint32 i = 0; i < count; i++)
     {
       block[i] = children->nodes[order[i]];
       block[i].parent = node;
@@ -190,14 +193,14 @@ adopt_children (WkCallNode *node, Draft *children)
       block[i].offset = offset;
       offset += children->tree->shape != WK_TREE_BOTTOM_UP ? block[i].total : 0;
     }
-  node->n_children = children->count;
+  node->n_children = count;
   g_atomic_pointer_set (&node->children, block);
 }
 
 static gboolean
 open_node (WkCallTree *tree, WkCallNode *node, GCancellable *cancellable, GError **error)
 {
-  g_auto (Draft) children = { tree };
+  g_auto (Draft) children = { tree, wk_bulk_new0 (WkCallNode, USUAL_CHILDREN) };
 
   if (tree->shape == WK_TREE_TOP_DOWN)
     add_callees (tree, node, &children);

@@ -189,7 +189,8 @@ WkStats *
 wk_stats_new_instances (const WkStats *stats, guint row, GCancellable *cancellable, GError **error)
 {
   g_autoptr (WkStats) list = new_empty (stats->trace, stats->kind, stats->range, stats->tracks);
-  Instances instances = { wk_stats_group (stats, stats->items[row]) };
+  const WkGroup *group = wk_stats_group (stats, stats->items[row]);
+  Instances instances = { group, wk_bulk_new0 (WkRow, group->count + group->n_unfinished) };
 
   list->of_instances = TRUE;
   if (stats->waits == NULL)
