@@ -7,6 +7,7 @@ typedef struct
 {
   WkFieldFunc func;
   gpointer user_data;
+  gboolean is_of_scheduler;
 } Sink;
 
 static void
@@ -40,6 +41,24 @@ find_key (WkSpan text, const char *sign, WkSpan *key)
   return FALSE;
 }
 
+static gboolean
+ends_in (WkSpan text, const char *suffix)
+{
+  return wk_span_skip_from_end (&text, suffix);
+}
+
+/* A task may give itself any name, but in the scheduler's events its id comes next. */
+static void
+pass_name (WkSpan value, WkSpan *next)
+{
+  for (WkSpan key; find_key (value, "=", &key); value.at = key.end + 1)
+    if (ends_in (key, "pid"))
+      {
+        *next = key;
+        return;
+      }
+}
+
 /* A value runs to the next key, so it may hold spaces. */
 static void
 put_pairs (const Sink *sink, WkSpan text, const char *sign)
@@ -57,6 +76,8 @@ put_pairs (const Sink *sink, WkSpan text, const char *sign)
       WkSpan next;
 
       more = find_key (value, sign, &next);
+      if (more && sink->is_of_scheduler && ends_in (key, "comm"))
+        pass_name (value, &next);
       if (more)
         {
           value.end = next.at;
@@ -138,7 +159,7 @@ put_short_wakeup (const Sink *sink, WkSpan payload)
 void
 wk_line_foreach_field (const WkLine *line, WkFieldFunc func, gpointer user_data)
 {
-  const Sink sink = { func, user_data };
+  const Sink sink = { func, user_data, wk_span_starts (line->name, "sched_") };
   const WkEventRule *rule = wk_event_rule_for (line->name);
   WkSpan payload = line->payload;
 

@@ -204,6 +204,8 @@ parse_marker (WkStringCache *strings, WkSpan payload, WkRecord *record)
 static gboolean
 looks_like_marker (WkSpan payload)
 {
+  gint32 pid;
+
   if ((wk_span_length (payload) >= 2 && payload.at[1] == '|') ||
       (wk_span_first (payload) == 'E' && wk_span_equals (wk_span_trim (payload), "E")))
     return TRUE;
@@ -212,7 +214,8 @@ looks_like_marker (WkSpan payload)
   if (!g_ascii_isupper (wk_span_first (payload)))
     return FALSE;
   skip_letters (&payload);
-  return wk_span_skip (&payload, "|") && wk_is_digit (wk_span_first (payload));
+  return wk_span_skip (&payload, "|") && wk_span_take_id (&payload, &pid) &&
+         (wk_span_first (payload) == '|' || wk_span_is_empty (wk_span_trim (payload)));
 }
 
 /* Anything may be written to trace_marker; what is no marker stays a raw event. */
