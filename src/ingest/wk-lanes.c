@@ -36,7 +36,7 @@ part_of (WkTrackType type)
 static Lane *
 lane_at (const WkLanes *lanes, WkLaneId lane)
 {
-  return &g_array_index (lanes->lanes, Lane, lane / WK_N_PARTS);
+  return &g_array_index (lanes->lanes[lane % WK_N_PARTS], Lane, lane / WK_N_PARTS);
 }
 
 static guint32
@@ -54,7 +54,8 @@ wk_lanes_new (WkTraceWriter *writer, GError **error)
   lanes->first_track = count_written (lanes, WK_TABLE_TRACKS, sizeof (WkTrack));
   lanes->first_row = wk_trace_writer_count_rows (lanes->writer);
   lanes->tracks = g_array_new (FALSE, FALSE, sizeof (Track));
-  lanes->lanes = g_array_new (FALSE, FALSE, sizeof (Lane));
+  for (WkRowPart part = 0; part < WK_N_PARTS; part++)
+    lanes->lanes[part] = g_array_new (FALSE, FALSE, sizeof (Lane));
   for (WkRowPart part = 0; part < WK_N_PARTS; part++)
     if (!wk_row_spill_init (&lanes->spills[part], wk_trace_writer_folder (writer), error))
       return NULL;
@@ -66,9 +67,11 @@ wk_lanes_free (WkLanes *lanes)
 {
   wk_side_job_wait (&lanes->dropping);
   g_array_unref (lanes->tracks);
-  g_array_unref (lanes->lanes);
   for (WkRowPart part = 0; part < WK_N_PARTS; part++)
-    wk_row_spill_clear (&lanes->spills[part]);
+    {
+      g_array_unref (lanes->lanes[part]);
+      wk_row_spill_clear (&lanes->spills[part]);
+    }
   g_free (lanes);
 }
 
@@ -94,7 +97,7 @@ wk_lanes_add_lane (WkLanes *lanes, WkTrackId track, WkLaneId above)
 {
   Track *owner = &g_array_index (lanes->tracks, Track, track - lanes->first_track);
   Lane lane = { .below = WK_NONE };
-  const WkLaneId id = lanes->lanes->len * WK_N_PARTS + owner->part;
+  const WkLaneId id = lanes->lanes[owner->part]->len * WK_N_PARTS + owner->part;
 
   if (above == WK_NONE)
     above = owner->bottom;
@@ -107,7 +110,7 @@ wk_lanes_add_lane (WkLanes *lanes, WkTrackId track, WkLaneId above)
       lane.below = lane_at (lanes, above)->below;
       lane_at (lanes, above)->below = id;
     }
-  g_array_append_val (lanes->lanes, lane);
+  g_array_append_val (lanes->lanes[owner->part], lane);
   return id;
 }
 

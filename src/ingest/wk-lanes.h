@@ -19,7 +19,8 @@ typedef enum
   WK_N_PARTS
 } WkRowPart;
 
-/* A lane's number times WK_N_PARTS, plus its part. A later lane has a greater id. */
+/* A lane's number in its part times WK_N_PARTS, plus that part. A track's later lane has a greater
+ * id. */
 typedef guint32 WkLaneId;
 
 /* Private, and here only so that adding a row is inlined. */
@@ -30,7 +31,7 @@ typedef struct
   WkTraceWriter *writer;
   WkTrackId first_track;
   GArray *tracks;
-  GArray *lanes;
+  GArray *lanes[WK_N_PARTS];
   WkRow first_row;
 } WkLanes;
 
