@@ -102,6 +102,7 @@ import_sources = files(
   'wk-block-reader.c',
   'wk-event-reader.c',
   'wk-feed.c',
+  'wk-head.c',
   'wk-import.c',
   'wk-methods.c',
   'wk-symbols.c',

@@ -9,6 +9,7 @@
 #include "stacks/wk-stacks.h"
 #include "text/wk-text.h"
 #include "wk-error.h"
+#include "wk-head.h"
 #include "json/wk-json.h"
 
 typedef struct
@@ -103,17 +104,12 @@ static void
 refuse (const guint8 *head, gsize length, GError **error)
 {
   for (guint i = 0; i < G_N_ELEMENTS (strangers); i++)
-    {
-      g_autoptr (GRegex) regex = g_regex_new (strangers[i].pattern, G_REGEX_RAW, 0, NULL);
-
-      if (g_regex_match_full (regex, length > 0 ? (const char *) head : "", (gssize) length, 0, 0,
-                              NULL, NULL))
-        {
-          g_set_error_literal (error, WK_ERROR, i == 0 ? WK_ERROR_EMPTY : WK_ERROR_NOT_A_TRACE,
-                               _(strangers[i].cause));
-          return;
-        }
-    }
+    if (wk_head_matches (strangers[i].pattern, head, length))
+      {
+        g_set_error_literal (error, WK_ERROR, i == 0 ? WK_ERROR_EMPTY : WK_ERROR_NOT_A_TRACE,
+                             _(strangers[i].cause));
+        return;
+      }
 }
 
 static void

@@ -68,12 +68,13 @@ wait_for_quiet (void)
 {
   double last_busy = wk_bench_now ().wall;
 
-  while (wk_bench_now ().wall - last_busy < QUIET_MS)
+  for (double now = last_busy; now - last_busy < QUIET_MS;)
     {
       g_main_context_iteration (NULL, TRUE);
+      now = wk_bench_now ().wall;
       if (has_busy_worker () || wk_gui_status_is ("loading") || wk_gui_status_is ("preview") ||
           (wk_gui_trace () != NULL && !wk_page_is_settled (gui.page)))
-        last_busy = wk_bench_now ().wall;
+        last_busy = now;
     }
   return last_busy;
 }

@@ -11,6 +11,7 @@
 #include "wk-json.h"
 
 #include "wk-block-reader.h"
+#include "wk-head.h"
 #include "wk-json-reader.h"
 #include "wk-pipeline.h"
 
@@ -51,27 +52,19 @@ typedef struct
   GError *error;
 } Reading;
 
-static gboolean
-head_matches (const char *pattern, const guint8 *head, gsize length)
-{
-  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
-
-  return g_regex_match_full (regex, (const char *) head, (gssize) length, 0, 0, NULL, NULL);
-}
-
 gboolean
 wk_json_sniff_trace (const guint8 *head, gsize length)
 {
-  return head_matches (TRACE_KEY, head, length) &&
-         head_matches ("\\A" BANNER OPENING, head, length) &&
-         !head_matches ("(?m)^# tracer:", head, length);
+  return wk_head_matches (TRACE_KEY, head, length) &&
+         wk_head_matches ("\\A" BANNER OPENING, head, length) &&
+         !wk_head_matches ("(?m)^# tracer:", head, length);
 }
 
 gboolean
 wk_json_sniff_any (const guint8 *head, gsize length)
 {
-  return head_matches ("\\A(?:\\xef\\xbb\\xbf)?\\s*(?:\\{\\s*(?:[\"}]|\\z)|\\[\\s*(?:[]{]|\\z))",
-                       head, length);
+  return wk_head_matches ("\\A(?:\\xef\\xbb\\xbf)?\\s*(?:\\{\\s*(?:[\"}]|\\z)|\\[\\s*(?:[]{]|\\z))",
+                          head, length);
 }
 
 static gboolean

@@ -6,6 +6,7 @@
 #include <glib/gi18n.h>
 
 #include "wk-error.h"
+#include "wk-head.h"
 #include "wk-matrix-log.h"
 #include "wk-method-map.h"
 
@@ -26,12 +27,8 @@ matches_any (const char *const *patterns, const guint8 *head, gsize length)
       (memchr (head, '\n', length) == NULL && memchr (head, '\r', length - 1) != NULL))
     return FALSE;
   for (; *patterns != NULL; patterns++)
-    {
-      g_autoptr (GRegex) regex = g_regex_new (*patterns, G_REGEX_RAW, 0, NULL);
-
-      if (g_regex_match_full (regex, (const char *) head, (gssize) length, 0, 0, NULL, NULL))
-        return TRUE;
-    }
+    if (wk_head_matches (*patterns, head, length))
+      return TRUE;
   return FALSE;
 }
 

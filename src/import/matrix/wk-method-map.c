@@ -4,6 +4,7 @@
 
 #include "wk-error.h"
 #include "wk-feed.h"
+#include "wk-head.h"
 #include "wk-matrix-reports.h"
 
 /* A line or two of banner may stand above the first method. */
@@ -15,9 +16,7 @@
 gboolean
 wk_method_map_sniff (const guint8 *head, gsize length)
 {
-  g_autoptr (GRegex) regex = g_regex_new (FIRST_LINES, G_REGEX_RAW, 0, NULL);
-
-  return g_regex_match_full (regex, (const char *) head, (gssize) length, 0, 0, NULL, NULL);
+  return wk_head_matches (FIRST_LINES, head, length);
 }
 
 static gboolean

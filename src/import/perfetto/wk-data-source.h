@@ -98,23 +98,20 @@ gboolean wk_packet_convert (const WkPacket *packet, guint32 clock, guint64 value
 
 /* ---- Records ---- */
 
-/* Returns a WK_RECORD_RAW of WK_RECORD_USER at the packet's time, with no CPU and no task.
+/* Makes a WK_RECORD_RAW of WK_RECORD_USER at the packet's time, with no CPU and no task.
  * @event names its type in the Events pane, which shows the fields of @message: the payload, or a
  * message at any depth inside it. */
+void wk_packet_init_record (const WkPacket *packet,
+                            WkStringId event,
+                            WireBytes message,
+                            WkRecord *record);
+
 static inline WkRecord
 wk_packet_record (const WkPacket *packet, WkStringId event, WireBytes message)
 {
-  const guint8 *at = message.at != NULL ? message.at : packet->payload.at;
   WkRecord record;
 
-  /* An initializer would clear only the union's first member. */
-  memset (&record, 0, sizeof record);
-  record.time = packet->time;
-  record.place = packet->place + (at - packet->whole.at);
-  record.tid = record.pid = WK_NO_ID;
-  record.event = event;
-  record.cpu = WK_NO_CPU;
-  record.flags = WK_RECORD_USER;
+  wk_packet_init_record (packet, event, message, &record);
   return record;
 }
 

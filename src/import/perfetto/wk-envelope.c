@@ -17,13 +17,14 @@ set_payload (WkEnvelope *envelope, const WireField *field)
   envelope->payload = field->bytes;
 }
 
-WireBytes
-wk_envelope_read (WkEnvelope *envelope, WireBytes packet)
+const guint8 *
+wk_envelope_read (WkEnvelope *envelope, const guint8 *start, const guint8 *end)
 {
+  WireBytes packet = { start, end };
   guint32 flags = 0;
   WireField field;
 
-  *envelope = (WkEnvelope){ packet };
+  *envelope = (WkEnvelope){ { start, end } };
   while (wire_next (&packet, &field))
     switch (field.number)
       {
@@ -74,5 +75,5 @@ wk_envelope_read (WkEnvelope *envelope, WireBytes packet)
         set_payload (envelope, &field);
       }
   envelope->flags = flags;
-  return packet;
+  return packet.at;
 }

@@ -35,5 +35,5 @@ typedef struct
   guint32 flags; /* WkEnvelopeFlags */
 } WkEnvelope;
 
-/* Returns what is left of @packet at damage. */
-WireBytes wk_envelope_read (WkEnvelope *envelope, WireBytes packet);
+/* Returns @end, or where the packet is damaged. */
+const guint8 *wk_envelope_read (WkEnvelope *envelope, const guint8 *start, const guint8 *end);

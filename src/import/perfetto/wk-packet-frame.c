@@ -33,6 +33,7 @@ wk_packet_frame (WireBytes bytes, WkEnvelope *envelope)
   WkPacketFrame frame = { WK_VERDICT_DAMAGED };
   guint64 length;
   guint64 missing;
+  WireBytes fields;
   WireField field;
 
   envelope->flags = 0;
@@ -47,11 +48,11 @@ wk_packet_frame (WireBytes bytes, WkEnvelope *envelope)
   missing = length - MIN (length, wire_size (bytes));
   bytes.end = bytes.at + (length - missing);
 
-  bytes = wk_envelope_read (envelope, bytes);
+  fields = bytes;
+  bytes.at = wk_envelope_read (envelope, bytes.at, bytes.end);
   if (envelope->flags & WK_ENVELOPE_OVERRUNS)
     return frame;
-  for (WireBytes rest = envelope->packet;
-       (envelope->flags & WK_ENVELOPE_IS_COMPRESSED) && wire_next (&rest, &field);)
+  while ((envelope->flags & WK_ENVELOPE_IS_COMPRESSED) && wire_next (&fields, &field))
     note_field (&frame, field.number, field.bytes);
   if (missing == 0 && wire_is_empty (bytes))
     frame.verdict = WK_VERDICT_WHOLE;

@@ -356,7 +356,7 @@ read_waiting (WkPacketReader *reader, const guint8 *bytes)
   packet.place = waiting.place;
   packet.offset = waiting.offset;
   packet.clock = waiting.clock;
-  wk_envelope_read (&envelope, packet.whole);
+  wk_envelope_read (&envelope, packet.whole.at, packet.whole.end);
   join_sequence (&packet, envelope.sequence);
   key = wk_clock_key (packet.clock, envelope.sequence);
 

@@ -37,6 +37,24 @@ wk_packet_convert (const WkPacket *packet, guint32 clock, guint64 value, WkTime 
 }
 
 void
+wk_packet_init_record (const WkPacket *packet,
+                       WkStringId event,
+                       WireBytes message,
+                       WkRecord *record)
+{
+  const guint8 *at = message.at != NULL ? message.at : packet->payload.at;
+
+  /* An initializer would clear only the union's first member. */
+  memset (record, 0, sizeof *record);
+  record->time = packet->time;
+  record->place = packet->place + (at - packet->whole.at);
+  record->tid = record->pid = WK_NO_ID;
+  record->event = event;
+  record->cpu = WK_NO_CPU;
+  record->flags = WK_RECORD_USER;
+}
+
+void
 wk_packet_add (const WkPacket *packet, const WkRecord *record)
 {
   if (record->time >= 0 && record->time <= WK_TIME_MAX)

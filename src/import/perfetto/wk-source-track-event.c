@@ -302,7 +302,7 @@ read_event (WkPacket *packet)
   event->defaults = &sequence->defaults;
   event->sums = &sequence->sums;
   event->n_drafts = 0;
-  event->blank.record = wk_packet_record (packet, 0, packet->payload);
+  wk_packet_init_record (packet, 0, packet->payload, &event->blank.record);
   if (!read_times (event, sequence, &event->blank.record.time))
     {
       wk_packet_count (packet, WK_FAULT_NO_STATE, 1, NULL);

@@ -111,26 +111,27 @@ sum_of (const WkTrackEvent *event, guint64 uuid)
 }
 
 static void
-draft_counter (WkTrackEvent *event, WkTrackUse use, guint64 uuid, WireField value)
+draft_counter (WkTrackEvent *event, WkTrackUse use, guint64 uuid, WireType type, guint64 value)
 {
   WkDraft *draft = wk_track_event_draft (event, WK_RECORD_COUNTER, use);
   WkSum *sum = sum_of (event, uuid);
 
-  if (value.type == WIRE_VARINT)
+  draft->sum = *sum;
+  if (type == WIRE_VARINT)
     {
-      draft->record.counter.integer = (gint64) value.value;
-      sum->integer = (gint64) ((guint64) sum->integer + value.value);
+      draft->record.counter.integer = (gint64) value;
+      draft->sum.integer = sum->integer = (gint64) ((guint64) sum->integer + value);
     }
   else
     {
       draft->record.flags |= WK_RECORD_REAL;
-      sum->real += draft->record.counter.real = wire_real (value);
-      sum->has_real = TRUE;
+      draft->record.counter.real = wire_real ((WireField){ .type = type, .value = value });
+      draft->sum.real = sum->real += draft->record.counter.real;
+      draft->sum.has_real = sum->has_real = TRUE;
     }
   draft->record.counter.name = use == WK_USE_COUNTER ? event->name : 0;
   draft->uuid = uuid;
   draft->has_track = TRUE;
-  draft->sum = *sum;
 }
 
 static void
@@ -147,8 +148,7 @@ draft_extra_counters (WkTrackEvent *event,
           : (WkNumbers){ (const guint64 *) usual->data, usual->len };
 
   for (gsize i = 0; i < MIN (values.count, tracks.count); i++)
-    draft_counter (event, WK_USE_EXTRA_COUNTER, tracks.values[i],
-                   (WireField){ values_at, type, values.values[i] });
+    draft_counter (event, WK_USE_EXTRA_COUNTER, tracks.values[i], type, values.values[i]);
   if (values.count > tracks.count)
     wk_packet_count (event->packet, WK_FAULT_BAD_PAYLOAD, values.count - tracks.count,
                      _("A counter’s value has no track."));
@@ -202,7 +202,7 @@ draft_typed (WkTrackEvent *event)
   else if (event->blank.uuid == 0 || (type == WK_TYPE_COUNTER && value->number == 0))
     return FALSE;
   else if (type == WK_TYPE_COUNTER)
-    draft_counter (event, WK_USE_COUNTER, event->blank.uuid, *value);
+    draft_counter (event, WK_USE_COUNTER, event->blank.uuid, value->type, value->value);
   else
     {
       /* A state lasts until the next. One with no name is none. */

@@ -7,6 +7,7 @@
 
 #define COMM_COLUMN 16
 
+#define USUAL_FRACTION 7 /* a point and six decimals */
 #define SECOND_DECIMALS 9
 #define MICROSECOND_DECIMALS 3
 
@@ -191,9 +192,8 @@ parse_time_and_body (WkSpan text, WkLine *line)
 
   line->clock = WK_CLOCK_SECONDS;
   if (!wk_span_take_decimal (&rest, SECOND_DECIMALS, &line->time) ||
-      (wk_span_length (rest) + 7 > wk_span_length (text) || rest.at[-7] != '.'))
+      (rest.at - text.at < USUAL_FRACTION || rest.at[-USUAL_FRACTION] != '.'))
     {
-      /* Not the usual six decimals. */
       WkSpan number = { text.at, rest.at };
 
       if (wk_span_find (number, ".") == NULL)

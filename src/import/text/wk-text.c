@@ -8,6 +8,7 @@
 
 #include "wk-blocks.h"
 #include "wk-document.h"
+#include "wk-head.h"
 #include "wk-pipeline.h"
 
 typedef struct
@@ -45,46 +46,33 @@ typedef struct
   GError *error;
 } Reading;
 
-static WkSpan
-head_span (const guint8 *head, gsize length)
-{
-  return (WkSpan){ (const char *) head, (const char *) head + length };
-}
-
-static gboolean
-head_matches (const char *pattern, const guint8 *head, gsize length)
-{
-  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
-
-  return g_regex_match_full (regex, (const char *) head, (gssize) length, 0, 0, NULL, NULL);
-}
-
 gboolean
 wk_text_sniff_html (const guint8 *head, gsize length)
 {
   /* A page with bare carriage returns for line ends is left to the refusal that says so. */
   if (memchr (head, '\n', length) == NULL && memchr (head, '\r', length) != NULL)
     return FALSE;
-  return head_matches ("(^|\\n)(\\xef\\xbb\\xbf)?[ \\t]*<(!doctype html|html|script class=)", head,
-                       length);
+  return wk_head_matches ("(?i)(^|\\n)(\\xef\\xbb\\xbf)?[ \\t]*<(!doctype html|html|script class=)",
+                          head, length);
 }
 
 gboolean
 wk_text_sniff_systrace (const guint8 *head, gsize length)
 {
   return wk_text_sniff_html (head, length) &&
-         head_matches ("Android System Trace|trace-data|BEGIN TRACE|linuxPerfData", head, length);
+         wk_head_matches ("(?i)Android System Trace|trace-data|BEGIN TRACE|linuxPerfData", head,
+                          length);
 }
 
 gboolean
 wk_text_sniff_ftrace (const guint8 *head, gsize length)
 {
-  WkSpan text = head_span (head, length);
+  WkSpan text = { (const char *) head, (const char *) head + length };
 
   /* Neither a file with bare carriage returns for line ends nor JSON that quotes a trace is one. */
-  if (head_matches ("\\A[^\\n]*\\r[^\\n\\r]|\\A(\\xef\\xbb\\xbf)?\\s*[{[]\\s*[\"{]", head,
-                    length) &&
-      !head_matches ("\\n# tracer:", head, length))
+  if (wk_head_matches ("(?i)\\A[^\\n]*\\r[^\\n\\r]|\\A(\\xef\\xbb\\xbf)?\\s*[{[]\\s*[\"{]", head,
+                       length) &&
+      !wk_head_matches ("(?i)\\n# tracer:", head, length))
     return FALSE;
   while (!wk_span_is_empty (text))
     {
