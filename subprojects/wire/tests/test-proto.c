@@ -216,7 +216,7 @@ check_stamped (WireBytes bytes, const WireStamped *taken, size_t count)
   for (const WireStamped *one = taken; one < taken + count; one++)
     {
       WireField field;
-      WireField first;
+      WireField first = { 0 };
       WireField second = { 0 };
 
       assert_ptr_equal (one->start, bytes.at);
