@@ -96,7 +96,7 @@ update_button (WkNoticesButton *self, guint n_warnings)
                               (const char *[]){ n_warnings > 0 ? "warning" : NULL, NULL });
   gtk_label_set_text (self->count, count);
   gtk_widget_set_visible (GTK_WIDGET (self->count), n_warnings > 0);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->button), tooltip);
+  wk_widget_update_tooltip (self->button, tooltip);
 }
 
 static void

@@ -18,6 +18,13 @@ wk_label_show_or_hide (GtkLabel *label, const char *text)
 }
 
 void
+wk_widget_update_tooltip (gpointer widget, const char *text)
+{
+  if (g_strcmp0 (gtk_widget_get_tooltip_text (widget), text) != 0)
+    gtk_widget_set_tooltip_text (widget, text);
+}
+
+void
 wk_widget_set_css_class (gpointer widget, const char *name, gboolean is_set)
 {
   if (is_set)

@@ -10,6 +10,10 @@ void wk_label_set_names (GtkLabel *label, const char *text);
 /* Shows @label with @text, or with NULL hides it. */
 void wk_label_show_or_hide (GtkLabel *label, const char *text);
 
+/* For a tooltip that is set often. GTK asks the X server where the pointer is each time, and waits.
+ */
+void wk_widget_update_tooltip (gpointer widget, const char *text);
+
 void wk_widget_set_css_class (gpointer widget, const char *name, gboolean is_set);
 
 void wk_list_box_clear (GtkListBox *list);

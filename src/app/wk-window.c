@@ -2,6 +2,7 @@
 
 #include "wk-recent-list.h"
 #include "wk-settings.h"
+#include "wk-widgets.h"
 #include "wk-window-private.h"
 #include "wk-windows.h"
 
@@ -36,7 +37,7 @@ wk_window_update_header (WkWindow *self)
     gtk_window_set_title (GTK_WINDOW (self), name);
   adw_window_title_set_title (self->title, name);
   adw_window_title_set_subtitle (self->title, subtitle);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->title), place);
+  wk_widget_update_tooltip (self->title, place);
 
   gtk_widget_set_visible (GTK_WIDGET (self->search_button),
                           wk_session_get_trace (page->session) != NULL &&

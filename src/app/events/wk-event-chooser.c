@@ -122,6 +122,7 @@ struct _WkEventChooser
 {
   AdwBin parent_instance;
 
+  GtkMenuButton *button;
   GtkLabel *label;
   GtkSearchEntry *search;
   GtkListView *list;
@@ -305,6 +306,24 @@ on_unbind (WkEventChooser *self, GtkListItem *item)
   g_ptr_array_remove_fast (self->items, item);
 }
 
+/* A list view keeps widgets for 200 rows, so it has its model only while it is shown. */
+static void
+fill_list (GtkMenuButton *button, gpointer user_data)
+{
+  WkEventChooser *self = user_data;
+  g_autoptr (GtkNoSelection) selection =
+      gtk_no_selection_new (G_LIST_MODEL (g_object_ref (self->shown)));
+
+  gtk_list_view_set_model (self->list, GTK_SELECTION_MODEL (selection));
+}
+
+static void
+empty_list (WkEventChooser *self)
+{
+  if (self->shown != NULL)
+    gtk_list_view_set_model (self->list, NULL);
+}
+
 /* ---- Interface ---- */
 
 void
@@ -387,8 +406,7 @@ wk_event_chooser_dispose (GObject *object)
 {
   WkEventChooser *self = WK_EVENT_CHOOSER (object);
 
-  if (self->shown != NULL)
-    gtk_list_view_set_model (self->list, NULL);
+  empty_list (self);
   g_clear_object (&self->shown);
   G_OBJECT_CLASS (wk_event_chooser_parent_class)->dispose (object);
 }
@@ -415,10 +433,12 @@ wk_event_chooser_class_init (WkEventChooserClass *class)
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/wakeline/Wakeline/event-chooser.ui");
+  gtk_widget_class_bind_template_child (widget_class, WkEventChooser, button);
   gtk_widget_class_bind_template_child (widget_class, WkEventChooser, label);
   gtk_widget_class_bind_template_child (widget_class, WkEventChooser, search);
   gtk_widget_class_bind_template_child (widget_class, WkEventChooser, list);
   gtk_widget_class_bind_template_child (widget_class, WkEventChooser, clear_button);
+  gtk_widget_class_bind_template_callback (widget_class, empty_list);
   gtk_widget_class_bind_template_callback (widget_class, gtk_popover_popdown);
   gtk_widget_class_bind_template_callback (widget_class, on_activate);
   gtk_widget_class_bind_template_callback (widget_class, on_bind);
@@ -435,7 +455,6 @@ wk_event_chooser_init (WkEventChooser *self)
 {
   GtkExpression *label = gtk_cclosure_expression_new (G_TYPE_STRING, NULL, 0, NULL,
                                                       G_CALLBACK (get_label), NULL, NULL);
-  g_autoptr (GtkNoSelection) selection = NULL;
 
   self->ticked = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_object_unref);
   self->items = g_ptr_array_new ();
@@ -445,6 +464,5 @@ wk_event_chooser_init (WkEventChooser *self)
   gtk_filter_list_model_set_incremental (self->shown, TRUE);
   g_signal_connect_object (self->shown, "notify::pending", G_CALLBACK (activate_if_filtered), self,
                            G_CONNECT_SWAPPED);
-  selection = gtk_no_selection_new (G_LIST_MODEL (g_object_ref (self->shown)));
-  gtk_list_view_set_model (self->list, GTK_SELECTION_MODEL (selection));
+  gtk_menu_button_set_create_popup_func (self->button, fill_list, self, NULL);
 }

@@ -106,8 +106,8 @@ show_table (WkStatisticsPane *self, WkStats *stats)
   gtk_widget_set_visible (self->back_button, instances);
   gtk_widget_set_visible (GTK_WIDGET (self->instances_title), instances);
   gtk_widget_set_visible (GTK_WIDGET (self->instances_count), instances);
-  gtk_widget_set_tooltip_text (self->open_button, instances ? _("Show the Row in the Timeline")
-                                                            : _("List the Row’s Instances"));
+  wk_widget_update_tooltip (self->open_button, instances ? _("Show the Row in the Timeline")
+                                                         : _("List the Row’s Instances"));
   if (instances)
     {
       g_autofree char *title = wk_stats_label (self->sums, self->opened_row);

@@ -30,12 +30,14 @@ wk_table_set_top_row (WkTable *self, guint row)
   gtk_adjustment_set_value (self->adjustment, row);
 }
 
+/* A hidden table has no slots. Else a new trace would destroy those of every table in one turn. */
 void
 wk_table_update (WkTable *self)
 {
   guint top = MIN (wk_table_get_top_row (self), self->n_rows);
+  guint room = gtk_widget_get_mapped (GTK_WIDGET (self)) ? self->page + 1 : 0;
 
-  wk_table_slots_show (self->slots, top, MIN (self->page + 1, self->n_rows - top));
+  wk_table_slots_show (self->slots, top, MIN (room, self->n_rows - top));
   wk_table_fill_cells (self);
 }
 
@@ -65,21 +67,17 @@ measure_page (gpointer user_data)
     self->row_height = gtk_widget_get_allocated_height (row);
 
   page = (guint) MAX (1, gtk_widget_get_height (list) / self->row_height);
-  if (page != self->page && gtk_widget_get_height (list) > 0)
-    {
-      double top = gtk_adjustment_get_value (self->adjustment);
-
-      self->page = page;
-      configure_scrollbar (self, top);
-    }
+  if (gtk_widget_get_height (list) > 0)
+    self->page = page;
+  configure_scrollbar (self, gtk_adjustment_get_value (self->adjustment));
   return G_SOURCE_REMOVE;
 }
 
-/* This comes during an allocation, when the model must not change. */
+/* This may come during an allocation, when the model must not change. */
 static void
-on_list_resized (WkTable *self)
+on_room_changed (WkTable *self)
 {
-  if (self->measure_source == 0)
+  if (self->measure_source == 0 && self->view != NULL)
     self->measure_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, measure_page, self, NULL);
 }
 
@@ -267,7 +265,9 @@ wk_table_init (WkTable *self)
   wk_table_init_input (self);
 
   list_adjustment = gtk_scrolled_window_get_vadjustment (self->scroller);
-  g_signal_connect_swapped (list_adjustment, "changed", G_CALLBACK (on_list_resized), self);
+  g_signal_connect_swapped (list_adjustment, "changed", G_CALLBACK (on_room_changed), self);
+  g_signal_connect (self, "map", G_CALLBACK (on_room_changed), NULL);
+  g_signal_connect (self, "unmap", G_CALLBACK (on_room_changed), NULL);
   g_signal_connect (list_adjustment, "value-changed", G_CALLBACK (keep_list_still), self);
   g_signal_connect_swapped (self->adjustment, "value-changed", G_CALLBACK (wk_table_update), self);
 }
