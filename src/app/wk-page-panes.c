@@ -1,4 +1,5 @@
-/* The bottom pane. */
+/* The bottom pane. Its stack holds a slot for each pane, which stays empty until the pane is
+ * needed: building them all would take longer than the rest of the window. */
 
 #include <glib/gi18n.h>
 
@@ -27,6 +28,7 @@ static const struct
   const char *title;
   GtkWidget *(*create) (WkSession *session);
   gboolean is_workplace; /* it stays on top when something is picked on the timeline */
+  gboolean is_optional;  /* it is not listed until its slot is made visible */
 } panes[] = {
   { "details", N_ ("Details"), wk_details_pane_new },
   { "why", N_ ("Why"), wk_why_pane_new },
@@ -34,11 +36,52 @@ static const struct
   { "calls", N_ ("Calls"), wk_calls_pane_new },
   { "events", N_ ("Events"), wk_events_pane_new, TRUE },
   { "sql", N_ ("SQL"), wk_sql_pane_new, TRUE },
-  { "log", N_ ("Log"), wk_log_pane_new, TRUE },
-  { "results", N_ ("Results"), wk_results_pane_new, TRUE },
-  { "histogram", N_ ("Histogram"), wk_histogram_pane_new },
+  { "log", N_ ("Log"), wk_log_pane_new, TRUE, TRUE },
+  { "results", N_ ("Results"), wk_results_pane_new, TRUE, TRUE },
+  { "histogram", N_ ("Histogram"), wk_histogram_pane_new, FALSE, TRUE },
   { "notes", N_ ("Notes"), wk_notes_pane_new },
 };
+
+static AdwBin *
+slot_of (WkPage *self, const char *name)
+{
+  return ADW_BIN (gtk_stack_get_child_by_name (self->panes, name));
+}
+
+gpointer
+wk_page_get_pane (WkPage *self, const char *name)
+{
+  AdwBin *slot = slot_of (self, name);
+
+  for (guint i = 0; i < G_N_ELEMENTS (panes) && adw_bin_get_child (slot) == NULL; i++)
+    if (g_str_equal (panes[i].name, name))
+      {
+        GtkWidget *pane = panes[i].create (self->session);
+
+        g_object_bind_property (slot, "visible", pane, "visible",
+                                G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE);
+        adw_bin_set_child (slot, pane);
+      }
+  return adw_bin_get_child (slot);
+}
+
+GtkWidget *
+wk_page_get_top_pane (WkPage *self)
+{
+  return wk_page_get_pane (self, gtk_stack_get_visible_child_name (self->panes));
+}
+
+gboolean
+wk_page_lists_pane (WkPage *self, const char *name)
+{
+  return slot_of (self, name) != NULL && gtk_widget_get_visible (GTK_WIDGET (slot_of (self, name)));
+}
+
+void
+wk_page_list_pane (WkPage *self, const char *name, gboolean is_listed)
+{
+  gtk_widget_set_visible (GTK_WIDGET (slot_of (self, name)), is_listed);
+}
 
 /* Stacks are deep. */
 static void
@@ -57,7 +100,7 @@ make_room_for_calls (WkPage *self)
 static void
 on_pane_changed (WkPage *self)
 {
-  GtkWidget *pane = gtk_stack_get_visible_child (self->panes);
+  GtkWidget *pane = wk_page_get_top_pane (self);
 
   if (WK_IS_SQL_PANE (pane) && gtk_widget_get_mapped (pane))
     gtk_widget_grab_focus (pane);
@@ -68,12 +111,12 @@ on_pane_changed (WkPage *self)
 void
 wk_page_show_pane (WkPage *self, const char *name)
 {
-  GtkWidget *pane = gtk_stack_get_child_by_name (self->panes, name);
-
-  if (pane == NULL || !gtk_widget_get_visible (pane) ||
-      (wk_page_is_timeless (self) && !WK_IS_CALLS_PANE (pane)))
+  if (!wk_page_lists_pane (self, name) ||
+      (wk_page_is_timeless (self) && !g_str_equal (name, "calls")))
     return;
 
+  /* The stack hands the focus on as it turns, so the pane must be there by then. */
+  wk_page_get_pane (self, name);
   gtk_widget_set_visible (self->pane_box, TRUE);
   gtk_stack_set_visible_child_name (self->panes, name);
   on_pane_changed (self);
@@ -161,11 +204,23 @@ on_picked (WkPage *self)
     wk_page_show_pane (self, "details");
 }
 
+/* These panes stay with the last region while rows are picked, so they must see that region. */
+static void
+on_selection_changed (WkPage *self)
+{
+  if (wk_session_get_selection (self->session)->kind != WK_SELECTION_REGION)
+    return;
+  wk_page_get_pane (self, "statistics");
+  wk_page_get_pane (self, "histogram");
+}
+
 static void
 on_trace_changed (WkPage *self)
 {
   const WkTrace *trace = wk_session_get_trace (self->session);
+  const WkRows log = trace != NULL ? wk_trace_log (trace) : (WkRows){ 0, 0 };
 
+  wk_page_list_pane (self, "log", log.first < log.end);
   gtk_widget_set_visible (self->pane_switcher, !wk_page_is_timeless (self));
   if (wk_session_get_replaced_trace (self->session) != NULL && !wk_page_is_timeless (self))
     return;
@@ -204,18 +259,17 @@ static gboolean
 destroy_next_pane (gpointer data)
 {
   WkPage *self = data;
-  GtkWidget *pane = gtk_widget_get_last_child (GTK_WIDGET (self->panes));
+  GtkWidget *slot = gtk_widget_get_last_child (GTK_WIDGET (self->panes));
 
-  if (pane == NULL)
+  if (slot == NULL)
     return G_SOURCE_REMOVE;
-  gtk_stack_remove (self->panes, pane);
+  gtk_stack_remove (self->panes, slot);
   return G_SOURCE_CONTINUE;
 }
 
 void
 wk_page_dismantle (WkPage *self)
 {
-  g_signal_handlers_disconnect_by_data (self->panes, self);
   g_idle_add_full (G_PRIORITY_LOW, destroy_next_pane, g_object_ref (self), g_object_unref);
 }
 
@@ -224,17 +278,21 @@ wk_page_init_panes (WkPage *self)
 {
   for (guint i = 0; i < G_N_ELEMENTS (panes); i++)
     {
-      GtkWidget *pane = panes[i].create (self->session);
+      GtkWidget *slot = g_object_new (ADW_TYPE_BIN, "visible", !panes[i].is_optional, NULL);
       GtkStackPage *page =
-          gtk_stack_add_titled (self->panes, pane, panes[i].name, _(panes[i].title));
+          gtk_stack_add_titled (self->panes, slot, panes[i].name, _(panes[i].title));
 
       /* The switcher heeds only the page. */
-      g_object_bind_property (pane, "visible", page, "visible", G_BINDING_SYNC_CREATE);
+      g_object_bind_property (slot, "visible", page, "visible", G_BINDING_SYNC_CREATE);
     }
 
-  self->calls = WK_CALLS_PANE (gtk_stack_get_child_by_name (self->panes, "calls"));
+  /* Calls also works while it is hidden: it tells the timeline whose code each function is. */
+  self->calls = wk_page_get_pane (self, "calls");
+  on_pane_changed (self);
 
   g_signal_connect_swapped (self->session, "trace-changed", G_CALLBACK (on_trace_changed), self);
+  g_signal_connect_swapped (self->session, "selection-changed", G_CALLBACK (on_selection_changed),
+                            self);
   g_signal_connect_swapped (self->session, "reveal", G_CALLBACK (show_timeline), self);
   g_signal_connect_swapped (self->panes, "notify::visible-child", G_CALLBACK (on_pane_changed),
                             self);

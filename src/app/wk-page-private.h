@@ -129,6 +129,16 @@ void wk_page_cancel_loading (WkPage *self);
 
 /* wk-page-panes.c */
 void wk_page_init_panes (WkPage *self);
+
+/* Both build the pane if this is its first use, so it must start from the session as that is.
+ * Returns: (transfer none) */
+gpointer wk_page_get_pane (WkPage *self, const char *name);
+GtkWidget *wk_page_get_top_pane (WkPage *self);
+
+/* Whether the switcher offers it. A pane leaves the list by hiding itself. */
+gboolean wk_page_lists_pane (WkPage *self, const char *name);
+void wk_page_list_pane (WkPage *self, const char *name, gboolean is_listed);
+
 void wk_page_show_pane (WkPage *self, const char *name);
 void wk_page_toggle_pane (WkPage *self);
 void wk_page_toggle_pane_size (WkPage *self);

@@ -133,7 +133,7 @@ hide_path (WkPage *self)
 static WkWhyPane *
 why_pane (WkPage *self)
 {
-  return WK_WHY_PANE (gtk_stack_get_child_by_name (self->panes, "why"));
+  return wk_page_get_pane (self, "why");
 }
 
 void

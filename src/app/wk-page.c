@@ -20,9 +20,8 @@ wk_page_is_timeless (WkPage *self)
 void
 wk_page_focus_content (WkPage *self)
 {
-  gtk_widget_grab_focus (gtk_widget_get_visible (self->flap)
-                             ? GTK_WIDGET (self->timeline)
-                             : gtk_stack_get_visible_child (self->panes));
+  gtk_widget_grab_focus (gtk_widget_get_visible (self->flap) ? GTK_WIDGET (self->timeline)
+                                                             : wk_page_get_top_pane (self));
 }
 
 WkTimeline *
@@ -99,6 +98,7 @@ wk_page_close (WkPage *self)
   g_clear_pointer (&self->job, wk_open_job_free);
   g_clear_pointer (&self->watch, wk_file_watch_free);
   g_signal_handlers_disconnect_by_data (self->session, self);
+  g_signal_handlers_disconnect_by_data (self->panes, self);
   g_signal_handlers_disconnect_by_data (self->calls, self);
   wk_session_set_trace (self->session, NULL);
 }

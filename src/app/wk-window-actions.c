@@ -164,7 +164,6 @@ wk_window_update_actions (WkWindow *self)
   WkPage *page = self->page;
   gboolean loading = page->status == WK_STATUS_LOADING || page->status == WK_STATUS_PREVIEW;
   const WkTrace *trace = wk_session_get_trace (page->session);
-  GtkWidget *log = gtk_stack_get_child_by_name (page->panes, "log");
   const gboolean met[WK_N_NEEDS] = {
     [WK_NEEDS_NOTHING] = TRUE,
     [WK_NEEDS_TABS] = adw_tab_view_get_n_pages (self->tabs) > 1,
@@ -176,7 +175,7 @@ wk_window_update_actions (WkWindow *self)
     [WK_NEEDS_WHOLE_TRACE] = page->status == WK_STATUS_READY,
     [WK_NEEDS_REPORTS] = trace != NULL && trace->n_matrix_reports > 0,
     [WK_NEEDS_NOTICES] = gtk_widget_get_visible (GTK_WIDGET (page->notices)),
-    [WK_NEEDS_LOG] = log != NULL && gtk_widget_get_visible (log),
+    [WK_NEEDS_LOG] = wk_page_lists_pane (page, "log"),
     [WK_NEEDS_ROW] = wk_session_get_selection (page->session)->kind == WK_SELECTION_ROW,
     [WK_NEEDS_NOTE] = wk_session_get_note (page->session) != NULL,
     [WK_NEEDS_PAST] = wk_session_can_retrace (page->session, WK_HEADING_BACK),

@@ -437,7 +437,6 @@ wk_histogram_pane_init (WkHistogramPane *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   wk_table_set_cell_func (self->table, get_cell, self);
   wk_table_set_columns (self->table, columns, N_COLUMNS);
-  gtk_widget_hide (GTK_WIDGET (self));
 }
 
 GtkWidget *
@@ -448,5 +447,6 @@ wk_histogram_pane_new (WkSession *session)
   self->session = g_object_ref (session);
   g_signal_connect_swapped (session, "trace-changed", G_CALLBACK (on_trace_changed), self);
   g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (on_selection_changed), self);
+  on_selection_changed (self);
   return GTK_WIDGET (self);
 }

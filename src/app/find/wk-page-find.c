@@ -13,14 +13,15 @@
 static void
 on_search_changed (WkPage *self)
 {
-  GtkWidget *results = gtk_stack_get_child_by_name (self->panes, "results");
+  const gboolean is_open = wk_search_bar_is_open (self->search_bar);
   WkSearch *search = wk_search_bar_get_search (self->search_bar);
   const gboolean narrows = search != NULL && wk_search_count (search) > 0 &&
                            wk_search_bar_has_option (self->search_bar, WK_OPTION_ONLY_TRACKS);
 
   wk_timeline_set_search (self->timeline, search);
-  wk_results_pane_set_search (WK_RESULTS_PANE (results), search);
-  gtk_widget_set_visible (results, wk_search_bar_is_open (self->search_bar));
+  if (is_open || wk_page_lists_pane (self, "results"))
+    wk_results_pane_set_search (wk_page_get_pane (self, "results"), search);
+  wk_page_list_pane (self, "results", is_open);
   wk_track_filter_bar_set_search (self->track_filter, narrows ? search : NULL);
   wk_page_changed (self);
 }
@@ -50,7 +51,7 @@ wk_page_show_results (WkPage *self, int unused)
     wk_search_bar_open (self->search_bar, NULL);
   wk_page_show_pane (self, "results");
   if (was_open)
-    gtk_widget_grab_focus (gtk_stack_get_visible_child (self->panes));
+    gtk_widget_grab_focus (wk_page_get_top_pane (self));
 }
 
 void
@@ -64,9 +65,9 @@ wk_page_filter_tracks (WkPage *self, int unused)
 static WkHistogramPane *
 raise_histogram (WkPage *self)
 {
-  GtkWidget *pane = gtk_stack_get_child_by_name (self->panes, "histogram");
+  GtkWidget *pane = wk_page_get_pane (self, "histogram");
 
-  gtk_widget_show (pane);
+  wk_page_list_pane (self, "histogram", TRUE);
   wk_page_show_pane (self, "histogram");
   gtk_widget_grab_focus (pane);
   return WK_HISTOGRAM_PANE (pane);
@@ -81,7 +82,7 @@ wk_page_show_histogram_of (WkPage *self, const char *name)
 void
 wk_page_show_histogram (WkPage *self, int unused)
 {
-  GtkWidget *pane = gtk_stack_get_visible_child (self->panes);
+  GtkWidget *pane = wk_page_get_top_pane (self);
   g_autofree char *listed = WK_IS_STATISTICS_PANE (pane) && gtk_widget_get_mapped (pane)
                                 ? wk_statistics_pane_dup_slice_name (WK_STATISTICS_PANE (pane))
                                 : NULL;
@@ -100,7 +101,6 @@ wk_page_init_find (WkPage *self)
 {
   self->track_filter = wk_track_filter_bar_new (self->session, self->timeline);
   gtk_box_prepend (self->timeline_box, GTK_WIDGET (self->track_filter));
-  gtk_widget_hide (gtk_stack_get_child_by_name (self->panes, "results"));
 
   g_signal_connect_swapped (self->search_bar, "search-changed", G_CALLBACK (on_search_changed),
                             self);

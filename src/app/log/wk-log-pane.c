@@ -82,15 +82,6 @@ describe_count (guint count, guint total)
   return g_strdup_printf (ngettext ("%'u of %'u line", "%'u of %'u lines", total), count, total);
 }
 
-static void
-on_trace_changed (WkSession *session, GtkWidget *pane)
-{
-  const WkTrace *trace = wk_session_get_trace (session);
-  const WkRows log = trace != NULL ? wk_trace_log (trace) : (WkRows){ 0, 0 };
-
-  gtk_widget_set_visible (pane, log.first < log.end);
-}
-
 GtkWidget *
 wk_log_pane_new (WkSession *session)
 {
@@ -105,9 +96,6 @@ wk_log_pane_new (WkSession *session)
     .pattern_label = N_ ("Filter by text"),
     .no_match = N_ ("No Lines Match"),
   };
-  GtkWidget *pane = wk_list_pane_new (session, &kind);
 
-  g_signal_connect_object (session, "trace-changed", G_CALLBACK (on_trace_changed), pane, 0);
-  on_trace_changed (session, pane);
-  return pane;
+  return wk_list_pane_new (session, &kind);
 }

@@ -1,4 +1,4 @@
-/* Lists the lines of the trace's log. It is visible only while the trace has one. */
+/* Lists the lines of the trace's log. */
 
 #pragma once
 

@@ -164,7 +164,7 @@ wk_page_run_notes_command (WkPage *page, int command)
       break;
     case WK_NOTES_SHOW:
       wk_page_show_pane (page, "notes");
-      gtk_widget_grab_focus (gtk_stack_get_visible_child (page->panes));
+      gtk_widget_grab_focus (wk_page_get_top_pane (page));
       break;
     case WK_NOTES_SAVE:
       wk_keeper_choose_file (keeper, GTK_FILE_CHOOSER_ACTION_SAVE);

@@ -191,5 +191,6 @@ wk_notes_pane_new (WkSession *session)
   g_signal_connect_object (self->table, "message", G_CALLBACK (wk_session_message), session,
                            G_CONNECT_SWAPPED);
   wk_theme_watch (self->table, G_CALLBACK (wk_table_refresh));
+  on_notes_changed (self);
   return GTK_WIDGET (self);
 }
