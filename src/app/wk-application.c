@@ -4,6 +4,7 @@
 #include "wk-commands.h"
 #include "wk-config.h"
 #include "wk-disk-queue.h"
+#include "wk-place-file.h"
 #include "wk-settings.h"
 #include "wk-window-private.h"
 
@@ -90,15 +91,33 @@ open_argument (WkApplication *self, WkWindow *window, const char *argument)
     wk_page_set_opening_span (page, self->from, self->to);
 }
 
+/* Returns NULL unless @argument names a trace on this computer. */
+static char *
+dup_trace_path (const char *argument)
+{
+  g_autoptr (GFile) file = g_file_new_for_commandline_arg (argument);
+  const char *path = g_str_equal (argument, "-") ? argument : g_file_peek_path (file);
+
+  return path != NULL && !wk_place_file_has_suffix (path) ? g_strdup (path) : NULL;
+}
+
+/* The first trace loads while the window is built, which takes about as long as its preview. */
 static void
 wk_application_activate (GApplication *application)
 {
   WkApplication *self = WK_APPLICATION (application);
   g_auto (GStrv) files = g_steal_pointer (&self->files);
+  g_autofree char *path = files != NULL && files[0] != NULL ? dup_trace_path (files[0]) : NULL;
+  WkOpenJob *job = path != NULL ? wk_open_job_start (path, self->mapping) : NULL;
   WkWindow *window = wk_window_new (GTK_APPLICATION (self));
   WkPage *first = wk_window_get_page (window);
 
-  for (guint i = 0; files != NULL && files[i] != NULL; i++)
+  if (job != NULL)
+    {
+      wk_page_open_started (first, path, self->mapping, job);
+      wk_page_set_opening_span (first, self->from, self->to);
+    }
+  for (guint i = job != NULL ? 1 : 0; files != NULL && files[i] != NULL; i++)
     open_argument (self, window, files[i]);
   wk_window_present_page (first);
 }

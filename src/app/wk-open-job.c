@@ -152,24 +152,26 @@ run (gpointer data)
 }
 
 WkOpenJob *
-wk_open_job_start (const char *path,
-                   const char *mapping,
-                   const WkOpenCallbacks *callbacks,
-                   gpointer user_data)
+wk_open_job_start (const char *path, const char *mapping)
 {
   WkOpenJob *job = g_atomic_rc_box_new0 (WkOpenJob);
 
   job->path = g_strdup (path);
   job->mapping = g_strdup (mapping);
   job->cancellable = g_cancellable_new ();
-  job->callbacks = callbacks;
-  job->user_data = user_data;
   job->progress = -PROGRESS_SCALE;
   job->progress_timeout = g_timeout_add (PROGRESS_INTERVAL_MS, report_progress, job);
 
   /* Not a thread of a pool, since a lowered priority cannot be raised again. */
   g_thread_unref (g_thread_new ("wk-open", run, g_atomic_rc_box_acquire (job)));
   return job;
+}
+
+void
+wk_open_job_listen (WkOpenJob *job, const WkOpenCallbacks *callbacks, gpointer user_data)
+{
+  job->callbacks = callbacks;
+  job->user_data = user_data;
 }
 
 void

@@ -20,11 +20,11 @@ typedef struct
   void (*damaged) (gpointer user_data);
 } WkOpenCallbacks;
 
-/* @mapping is as in WkLoadOptions. @callbacks must outlive the job. */
-WkOpenJob *wk_open_job_start (const char *path,
-                              const char *mapping,
-                              const WkOpenCallbacks *callbacks,
-                              gpointer user_data);
+/* @mapping is as in WkLoadOptions. Listen to the job, or free it, before the main loop turns. */
+WkOpenJob *wk_open_job_start (const char *path, const char *mapping);
+
+/* @callbacks must outlive the job. */
+void wk_open_job_listen (WkOpenJob *job, const WkOpenCallbacks *callbacks, gpointer user_data);
 
 /* Cancels, and does not wait. There are no callbacks after it. */
 void wk_open_job_free (WkOpenJob *job);

@@ -10,8 +10,6 @@
 /* A load that is over sooner shows no progress, which would only flash. In microseconds. */
 #define PATIENCE 180000
 
-static void start_loading (WkPage *self);
-
 /* ---- What is shown ---- */
 
 char *
@@ -273,12 +271,13 @@ on_damaged (gpointer user_data)
 
   wk_session_message (self->session,
                       _("The index of this trace was damaged, and is being rebuilt"));
-  start_loading (self);
+  wk_page_reload (self);
   self->rebuilding = TRUE;
 }
 
+/* Takes @job. */
 static void
-start_loading (WkPage *self)
+follow_job (WkPage *self, WkOpenJob *job)
 {
   static const WkOpenCallbacks callbacks = {
     on_progress, on_preview, on_loaded, on_failed, on_damaged,
@@ -288,7 +287,8 @@ start_loading (WkPage *self)
   gboolean has_trace = wk_session_get_trace (self->session) != NULL;
 
   g_clear_pointer (&self->job, wk_open_job_free);
-  self->job = wk_open_job_start (self->path, self->mapping, &callbacks, self);
+  self->job = job;
+  wk_open_job_listen (job, &callbacks, self);
   wk_page_watch_file (self);
   self->load_began = g_get_monotonic_time ();
   self->rebuilding = FALSE;
@@ -311,6 +311,12 @@ wk_page_is_free (WkPage *self)
 void
 wk_page_open (WkPage *self, const char *path, const char *mapping)
 {
+  wk_page_open_started (self, path, mapping, wk_open_job_start (path, mapping));
+}
+
+void
+wk_page_open_started (WkPage *self, const char *path, const char *mapping, WkOpenJob *job)
+{
   /* Either may be the page's own. */
   char *new_path = g_strdup (path);
   char *new_mapping = g_strdup (mapping);
@@ -319,7 +325,7 @@ wk_page_open (WkPage *self, const char *path, const char *mapping)
   g_free (self->mapping);
   self->path = new_path;
   self->mapping = new_mapping;
-  start_loading (self);
+  follow_job (self, job);
 }
 
 void
@@ -344,7 +350,7 @@ wk_page_use_mapping (WkPage *self, const char *mapping)
 void
 wk_page_reload (WkPage *self)
 {
-  start_loading (self);
+  follow_job (self, wk_open_job_start (self->path, self->mapping));
 }
 
 void

@@ -123,6 +123,9 @@ gboolean wk_page_file_has_changed (WkPage *self);
 
 /* wk-page-load.c */
 void wk_page_init_loading (WkPage *self);
+
+/* As wk_page_open (), for a load that is under way. Takes @job. */
+void wk_page_open_started (WkPage *self, const char *path, const char *mapping, WkOpenJob *job);
 void wk_page_reload (WkPage *self);
 void wk_page_use_mapping (WkPage *self, const char *mapping);
 void wk_page_cancel_loading (WkPage *self);
