@@ -20,7 +20,8 @@ struct WkOpenJob
   gpointer user_data;
   guint progress_timeout;
 
-  int progress; /* atomic, in parts of PROGRESS_SCALE */
+  int progress;         /* atomic, in parts of PROGRESS_SCALE */
+  gboolean has_indexed; /* it was no mere reopening, which reports nothing but its end */
   WkTrace *preview;
   WkTrace *trace;
   GError *error;
@@ -107,6 +108,7 @@ on_progress (double fraction, gpointer data)
 {
   WkOpenJob *job = data;
 
+  job->has_indexed |= fraction < 1;
   g_atomic_int_set (&job->progress, (int) (fraction * PROGRESS_SCALE));
 }
 
@@ -142,8 +144,9 @@ run (gpointer data)
   };
 
   job->trace = wk_load (job->path, &options, job->cancellable, &job->error);
-  /* Else the heaps of the loader's threads keep what it freed. */
-  malloc_trim (0);
+  /* Else the heaps of the loader's threads keep what it freed. It locks the GTK thread's too. */
+  if (job->has_indexed)
+    malloc_trim (0);
   post (job, report_outcome);
   if (job->trace != NULL)
     verify (job);
