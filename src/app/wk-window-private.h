@@ -15,6 +15,8 @@ struct _WkWindow
   /* From the template. */
   AdwWindowTitle *title;
   AdwSplitButton *open_button;
+  GtkMenuButton *menu_button;
+  GMenuModel *main_menu;
   AdwBin *notices_slot;
   GtkToggleButton *search_button;
   GtkToggleButton *findings_button;

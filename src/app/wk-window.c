@@ -63,6 +63,14 @@ on_findings_toggled (WkWindow *self)
     wk_page_toggle_findings (self->page);
 }
 
+/* Not at launch, which its rows would slow down. */
+static void
+build_menu (GtkMenuButton *button, gpointer model)
+{
+  if (gtk_menu_button_get_popover (button) == NULL)
+    gtk_menu_button_set_menu_model (button, model);
+}
+
 static void
 on_recent_shown (GtkEditable *filter)
 {
@@ -157,6 +165,8 @@ wk_window_class_init (WkWindowClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, "/org/wakeline/Wakeline/window.ui");
   gtk_widget_class_bind_template_child (widget_class, WkWindow, title);
   gtk_widget_class_bind_template_child (widget_class, WkWindow, open_button);
+  gtk_widget_class_bind_template_child (widget_class, WkWindow, menu_button);
+  gtk_widget_class_bind_template_child (widget_class, WkWindow, main_menu);
   gtk_widget_class_bind_template_child (widget_class, WkWindow, notices_slot);
   gtk_widget_class_bind_template_child (widget_class, WkWindow, search_button);
   gtk_widget_class_bind_template_child (widget_class, WkWindow, findings_button);
@@ -177,6 +187,7 @@ wk_window_init (WkWindow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
 
+  gtk_menu_button_set_create_popup_func (self->menu_button, build_menu, self->main_menu, NULL);
   wk_restore_window_size (GTK_WINDOW (self));
   init_drop (self);
   wk_window_init_actions (self);
