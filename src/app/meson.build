@@ -9,6 +9,7 @@ app_sources = files(
   'wk-dialogs.c',
   'wk-file-watch.c',
   'wk-go-to-time.c',
+  'wk-held-keys.c',
   'wk-magnifier.c',
   'wk-notices-button.c',
   'wk-open-job.c',

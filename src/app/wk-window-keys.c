@@ -132,18 +132,8 @@ takes_typing (GtkWidget *widget)
 static gboolean
 run (WkWindow *self, const WkCommand *command, guint keycode)
 {
-  if (command == NULL || self->page == NULL ||
-      !g_action_group_get_action_enabled (G_ACTION_GROUP (self), command->action))
-    return GDK_EVENT_PROPAGATE;
-
-  if (command->can_be_held)
-    {
-      self->held_keys[command->argument] = keycode;
-      wk_timeline_hold (wk_page_active_timeline (self->page, TRUE), command->argument, TRUE);
-    }
-  else
-    g_action_group_activate_action (G_ACTION_GROUP (self), command->action, NULL);
-  return GDK_EVENT_STOP;
+  return self->page != NULL && wk_held_keys_press (&self->held_keys, command, keycode,
+                                                   wk_page_active_timeline (self->page, TRUE));
 }
 
 static Key
@@ -192,33 +182,12 @@ on_key_left_over (WkWindow *self, guint keyval, guint keycode, GdkModifierType s
   return GDK_EVENT_STOP;
 }
 
-static void
-on_key_released (WkWindow *self, guint keyval, guint keycode)
-{
-  for (WkMotion motion = 0; motion < WK_N_MOTIONS; motion++)
-    if (self->held_keys[motion] == keycode)
-      {
-        self->held_keys[motion] = 0;
-        wk_timeline_hold (self->page->timeline, motion, FALSE);
-        wk_timeline_hold (wk_calls_pane_get_chart (self->page->calls), motion, FALSE);
-      }
-}
-
-void
-wk_window_release_keys (WkWindow *self)
-{
-  for (WkMotion motion = 0; motion < WK_N_MOTIONS; motion++)
-    if (self->held_keys[motion] != 0)
-      on_key_released (self, 0, self->held_keys[motion]);
-}
-
 /* The release may now go to someone else. */
 static void
 on_focus_moved (WkWindow *self)
 {
-  if (!gtk_window_is_active (GTK_WINDOW (self)) ||
-      takes_typing (gtk_window_get_focus (GTK_WINDOW (self))))
-    wk_window_release_keys (self);
+  if (takes_typing (gtk_window_get_focus (GTK_WINDOW (self))))
+    wk_held_keys_release (&self->held_keys);
 }
 
 void
@@ -230,12 +199,11 @@ wk_window_init_keys (WkWindow *self)
   gtk_event_controller_set_propagation_phase (before, GTK_PHASE_CAPTURE);
   gtk_event_controller_set_propagation_limit (before, GTK_LIMIT_NONE);
   g_signal_connect_swapped (before, "key-pressed", G_CALLBACK (on_key_captured), self);
-  g_signal_connect_swapped (before, "key-released", G_CALLBACK (on_key_released), self);
+  wk_held_keys_init (&self->held_keys, GTK_WINDOW (self), before);
   gtk_widget_add_controller (GTK_WIDGET (self), before);
 
   g_signal_connect_swapped (after, "key-pressed", G_CALLBACK (on_key_left_over), self);
   gtk_widget_add_controller (GTK_WIDGET (self), after);
 
-  g_signal_connect (self, "notify::is-active", G_CALLBACK (on_focus_moved), NULL);
   g_signal_connect (self, "notify::focus-widget", G_CALLBACK (on_focus_moved), NULL);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "wk-command-palette.h"
+#include "wk-held-keys.h"
 #include "wk-page-private.h"
 #include "wk-window.h"
 
@@ -8,9 +9,9 @@ struct _WkWindow
 {
   AdwApplicationWindow parent_instance;
 
-  WkPage *page;                  /* the current one; NULL only while the window comes or goes */
-  guint held_keys[WK_N_MOTIONS]; /* the keycode that drives each, or 0 */
-  AdwToast *toast;               /* the latest */
+  WkPage *page; /* the current one; NULL only while the window comes or goes */
+  WkHeldKeys held_keys;
+  AdwToast *toast; /* the latest */
 
   /* From the template. */
   AdwWindowTitle *title;
@@ -73,4 +74,3 @@ void wk_window_update_view_state (WkWindow *self);
 
 /* wk-window-keys.c */
 void wk_window_init_keys (WkWindow *self);
-void wk_window_release_keys (WkWindow *self);

@@ -37,7 +37,7 @@ on_view_changed (WkWindow *self, WkSession *session)
 static void
 follow (WkWindow *self, WkPage *page)
 {
-  wk_window_release_keys (self);
+  wk_held_keys_release (&self->held_keys);
   /* Undo would now act on another tab. */
   if (self->toast != NULL)
     adw_toast_set_button_label (self->toast, NULL);

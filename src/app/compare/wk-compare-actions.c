@@ -323,36 +323,7 @@ on_key_pressed (WkCompareWindow *self, guint keyval, guint keycode, GdkModifierT
 {
   const WkCommand *command = wk_command_for_key (GTK_WINDOW (self), keyval, keycode, state);
 
-  if (command == NULL ||
-      !g_action_group_get_action_enabled (G_ACTION_GROUP (self), command->action))
-    return GDK_EVENT_PROPAGATE;
-  if (command->can_be_held)
-    {
-      self->held_keys[command->argument] = keycode;
-      wk_timeline_hold (pointed (self), command->argument, TRUE);
-    }
-  else
-    g_action_group_activate_action (G_ACTION_GROUP (self), command->action, NULL);
-  return GDK_EVENT_STOP;
-}
-
-/* A @keycode of 0 lets go of all. */
-static void
-on_key_released (WkCompareWindow *self, guint keyval, guint keycode)
-{
-  for (WkMotion motion = 0; motion < WK_N_MOTIONS; motion++)
-    if (self->held_keys[motion] != 0 && (keycode == 0 || self->held_keys[motion] == keycode))
-      {
-        self->held_keys[motion] = 0;
-        for (WkSide side = 0; side < WK_N_SIDES; side++)
-          wk_timeline_hold (self->lanes[side].timeline, motion, FALSE);
-      }
-}
-
-static void
-release_keys (WkCompareWindow *self)
-{
-  on_key_released (self, 0, 0);
+  return wk_held_keys_press (&self->held_keys, command, keycode, pointed (self));
 }
 
 void
@@ -376,9 +347,8 @@ wk_compare_window_init_actions (WkCompareWindow *self)
 
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
-  g_signal_connect_swapped (keys, "key-released", G_CALLBACK (on_key_released), self);
+  wk_held_keys_init (&self->held_keys, GTK_WINDOW (self), keys);
   gtk_widget_add_controller (GTK_WIDGET (self), keys);
-  g_signal_connect (self, "notify::is-active", G_CALLBACK (release_keys), NULL);
   g_signal_connect_object (self->views, "notify::visible-child",
                            G_CALLBACK (wk_compare_window_update_actions), self, G_CONNECT_SWAPPED);
 }

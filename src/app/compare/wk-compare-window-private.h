@@ -2,6 +2,7 @@
 
 #include "wk-compare-window.h"
 #include "wk-flame-chart.h"
+#include "wk-held-keys.h"
 #include "wk-table.h"
 
 /* One side's timeline. */
@@ -54,7 +55,7 @@ struct _WkCompareWindow
   gboolean awaits_reveal; /* of the selections, when the timelines are next shown */
   guint reveal_tick;
   GCancellable *matching;
-  guint held_keys[WK_N_MOTIONS]; /* the keycode that drives each, or 0 */
+  WkHeldKeys held_keys;
 
   /* From the template. */
   AdwToastOverlay *toasts;

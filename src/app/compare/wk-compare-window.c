@@ -241,6 +241,7 @@ wk_compare_window_unrealize (GtkWidget *widget)
   g_cancellable_cancel (self->sorting);
   g_cancellable_cancel (self->merging);
   g_cancellable_cancel (self->matching);
+  wk_held_keys_release (&self->held_keys);
   GTK_WIDGET_CLASS (wk_compare_window_parent_class)->unrealize (widget);
 }
 
