@@ -18,6 +18,7 @@ app_sources = files(
   'wk-page-panes.c',
   'wk-page-why.c',
   'wk-page.c',
+  'wk-patience.c',
   'wk-picture.c',
   'wk-preferences.c',
   'wk-properties.c',

@@ -6,12 +6,10 @@
 #include <glib/gi18n.h>
 
 #include "wk-navigate.h"
+#include "wk-patience.h"
 #include "wk-statistics-view.h"
 #include "wk-task.h"
 #include "wk-widgets.h"
-
-/* A job that takes longer shows a spinner, and is given up if the region has moved on. */
-#define PATIENCE_MS 200
 
 /* In the order in which a region's tracks suggest them. */
 static const struct
@@ -62,7 +60,7 @@ struct _WkStatisticsPane
 
   GCancellable *job; /* of the one that runs */
   gboolean job_opens_row;
-  guint patience_source;
+  WkPatience patience;
   gboolean is_stale; /* the region or the kind changed since the last job began */
 };
 
@@ -137,10 +135,8 @@ show_bounds (WkStatisticsPane *self)
 static void
 show_busy (WkStatisticsPane *self, gboolean busy)
 {
-  const double faded = 0.5;
-
   gtk_spinner_set_spinning (self->spinner, busy);
-  gtk_widget_set_opacity (GTK_WIDGET (self->table), busy ? faded : 1);
+  wk_widget_set_faded (self->table, busy);
 }
 
 /* ---- Jobs: one at a time ---- */
@@ -151,7 +147,7 @@ static void
 give_up_job (WkStatisticsPane *self)
 {
   wk_cancellable_drop (&self->job);
-  g_clear_handle_id (&self->patience_source, g_source_remove);
+  wk_patience_stop (&self->patience);
 }
 
 static void
@@ -174,15 +170,11 @@ on_job_done (GObject *object, GAsyncResult *result, gpointer user_data)
   sum_up_if_stale (self);
 }
 
-static gboolean
-on_out_of_patience (gpointer user_data)
+static void
+on_out_of_patience (gpointer self)
 {
-  WkStatisticsPane *self = user_data;
-
-  self->patience_source = 0;
   show_busy (self, TRUE);
   sum_up_if_stale (self);
-  return G_SOURCE_REMOVE;
 }
 
 static void
@@ -195,7 +187,7 @@ start_job (WkStatisticsPane *self, WkStats *base, guint row, WkStatisticsOrder o
   give_up_job (self);
   self->job = g_cancellable_new ();
   self->job_opens_row = row != WK_NONE;
-  self->patience_source = g_timeout_add (PATIENCE_MS, on_out_of_patience, self);
+  wk_patience_start (&self->patience, on_out_of_patience, self);
   wk_statistics_job_run (&job, self, self->job, on_job_done);
 }
 
@@ -203,7 +195,8 @@ start_job (WkStatisticsPane *self, WkStats *base, guint row, WkStatisticsOrder o
 static void
 sum_up_if_stale (WkStatisticsPane *self)
 {
-  if (!self->is_stale || self->patience_source != 0 || !gtk_widget_get_mapped (GTK_WIDGET (self)))
+  if (!self->is_stale || wk_patience_is_waiting (&self->patience) ||
+      !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
   self->is_stale = FALSE;
   start_job (self, NULL, WK_NONE, self->orders[self->kind]);

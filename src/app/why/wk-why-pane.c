@@ -8,22 +8,20 @@
 #include "wk-cause-bar.h"
 #include "wk-details-section.h"
 #include "wk-navigate.h"
+#include "wk-patience.h"
 #include "wk-reason-list.h"
 #include "wk-table-share.h"
 #include "wk-task.h"
 #include "wk-viewport.h"
-
-/* An answer that comes sooner shows no spinner, which would only flash. */
-#define PATIENCE_MS 200
 
 struct _WkWhyPane
 {
   AdwBin parent_instance;
 
   WkSession *session;
-  WkSelection subject;        /* what is explained, or being explained */
-  GCancellable *cancellable;  /* of the request under way */
-  guint patience;             /* its timeout */
+  WkSelection subject;       /* what is explained, or being explained */
+  GCancellable *cancellable; /* of the request under way */
+  WkPatience patience;
   gboolean wants_path;        /* once it is done */
   WkExplanation *explanation; /* the one on show, or NULL */
   GArray *followed;           /* (element-type guint): the reasons whose links were followed */
@@ -172,7 +170,7 @@ static void
 cancel_request (WkWhyPane *self)
 {
   wk_cancellable_drop (&self->cancellable);
-  g_clear_handle_id (&self->patience, g_source_remove);
+  wk_patience_stop (&self->patience);
   self->wants_path = FALSE;
 }
 
@@ -211,7 +209,6 @@ on_patience_over (gpointer user_data)
 {
   WkWhyPane *self = user_data;
 
-  self->patience = 0;
   gtk_stack_set_visible_child_name (self->stack, "busy");
 }
 
@@ -245,7 +242,7 @@ explain_selection (WkWhyPane *self)
   wk_selection_copy (&self->subject, wk_session_get_selection (self->session));
   request.trace = wk_trace_ref (wk_session_get_trace (self->session));
   self->cancellable = g_cancellable_new ();
-  self->patience = g_timeout_add_once (PATIENCE_MS, on_patience_over, self);
+  wk_patience_start (&self->patience, on_patience_over, self);
   wk_task_run (g_task_new (NULL, self->cancellable, on_explained, self), explain_in_thread,
                g_memdup2 (&request, sizeof request), request_free);
 }
