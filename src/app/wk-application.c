@@ -6,6 +6,7 @@
 #include "wk-disk-queue.h"
 #include "wk-place-file.h"
 #include "wk-settings.h"
+#include "wk-theme.h"
 #include "wk-window-private.h"
 
 struct _WkApplication
@@ -22,19 +23,6 @@ struct _WkApplication
 G_DEFINE_FINAL_TYPE (WkApplication, wk_application, ADW_TYPE_APPLICATION)
 
 static void
-apply_style (WkApplication *self)
-{
-  g_autofree char *style = g_settings_get_string (wk_settings_get (), "style");
-  AdwColorScheme scheme = ADW_COLOR_SCHEME_DEFAULT;
-
-  if (g_str_equal (style, "light"))
-    scheme = ADW_COLOR_SCHEME_FORCE_LIGHT;
-  else if (g_str_equal (style, "dark"))
-    scheme = ADW_COLOR_SCHEME_FORCE_DARK;
-  adw_style_manager_set_color_scheme (adw_style_manager_get_default (), scheme);
-}
-
-static void
 wk_application_startup (GApplication *application)
 {
   WkApplication *self = WK_APPLICATION (application);
@@ -45,9 +33,7 @@ wk_application_startup (GApplication *application)
 
   gtk_window_set_default_icon_name (WK_APP_ID);
   wk_name_icon_buttons ();
-  g_signal_connect_object (wk_settings_get (), "changed::style", G_CALLBACK (apply_style), self,
-                           G_CONNECT_SWAPPED);
-  apply_style (self);
+  wk_theme_follow_style ();
   for (guint i = 0; i < G_N_ELEMENTS (settings); i++)
     {
       g_autoptr (GAction) action = g_settings_create_action (wk_settings_get (), settings[i]);

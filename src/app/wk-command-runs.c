@@ -93,15 +93,9 @@ wk_run_show_about (WkPage *page, int unused)
 }
 
 void
-wk_run_set_style (WkPage *page, int scheme)
+wk_run_set_style (WkPage *page, int style)
 {
-  static const char *const names[] = {
-    [ADW_COLOR_SCHEME_DEFAULT] = "system",
-    [ADW_COLOR_SCHEME_FORCE_LIGHT] = "light",
-    [ADW_COLOR_SCHEME_FORCE_DARK] = "dark",
-  };
-
-  g_settings_set_string (wk_settings_get (), "style", names[scheme]);
+  g_settings_set_string (wk_settings_get (), "style", wk_style_names[style]);
 }
 
 void

@@ -26,7 +26,7 @@ void wk_run_show_palette (WkPage *page, int unused);
 void wk_run_show_shortcuts (WkPage *page, int unused);
 void wk_run_show_preferences (WkPage *page, int unused);
 void wk_run_show_about (WkPage *page, int unused);
-void wk_run_set_style (WkPage *page, int scheme);
+void wk_run_set_style (WkPage *page, int style);
 void wk_run_color_by (WkPage *page, int by);
 void wk_run_toggle_color_blind (WkPage *page, int unused);
 void wk_run_close_window (WkPage *page, int unused);

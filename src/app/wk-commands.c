@@ -8,6 +8,7 @@
 #include "wk-page-find.h"
 #include "wk-page-share.h"
 #include "wk-record-dialog.h"
+#include "wk-theme.h"
 #include "wk-timeline-tracks.h"
 #include "wk-window-private.h"
 
@@ -40,11 +41,11 @@ const WkCommand wk_commands[] = {
   { "shortcuts", N_("Keyboard Shortcuts"), WK_GROUP_GENERAL, WK_NEEDS_NOTHING,
     wk_run_show_shortcuts, 0, { .plain = "question", .global = "<Control>question" } },
   { "style-system", N_("Follow the System Style"), WK_GROUP_GENERAL, WK_NEEDS_NOTHING,
-    wk_run_set_style, ADW_COLOR_SCHEME_DEFAULT },
+    wk_run_set_style, WK_STYLE_SYSTEM },
   { "style-light", N_("Light Style"), WK_GROUP_GENERAL, WK_NEEDS_NOTHING,
-    wk_run_set_style, ADW_COLOR_SCHEME_FORCE_LIGHT },
+    wk_run_set_style, WK_STYLE_LIGHT },
   { "style-dark", N_("Dark Style"), WK_GROUP_GENERAL, WK_NEEDS_NOTHING,
-    wk_run_set_style, ADW_COLOR_SCHEME_FORCE_DARK },
+    wk_run_set_style, WK_STYLE_DARK },
   { "preferences", N_("Preferences"), WK_GROUP_GENERAL, WK_NEEDS_NOTHING,
     wk_run_show_preferences, 0, { .global = "<Control>comma" } },
   { "about", N_("About Wakeline"), WK_GROUP_GENERAL, WK_NEEDS_NOTHING,

@@ -5,6 +5,7 @@
 #include "wk-config.h"
 #include "wk-host.h"
 #include "wk-page-compare.h"
+#include "wk-task.h"
 
 GtkFileChooser *
 wk_chooser_new (gpointer owner,
@@ -199,14 +200,12 @@ on_save_response (GtkWidget *host, int response, GtkFileChooser *chooser)
 
   if (file != NULL && g_file_peek_path (file) != NULL)
     {
-      g_autoptr (GTask) task = g_task_new (host, NULL, on_path_settled, g_rc_box_acquire (saver));
-
       g_free (saver->typed);
       g_free (saver->completed);
       saver->typed = g_file_get_path (file);
       saver->completed = saver->callbacks.complete (saver->typed, saver->user_data);
-      g_task_set_task_data (task, saver, NULL);
-      g_task_run_in_thread (task, settle_path);
+      wk_task_run (g_task_new (host, NULL, on_path_settled, g_rc_box_acquire (saver)), settle_path,
+                   saver, NULL);
     }
   else if (file != NULL)
     wk_host_message (host, _("Choose a folder on this computer"));

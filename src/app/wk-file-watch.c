@@ -1,5 +1,7 @@
 #include "wk-file-watch.h"
 
+#include "wk-task.h"
+
 #define ATTRIBUTES                                                                                 \
   G_FILE_ATTRIBUTE_STANDARD_TYPE "," G_FILE_ATTRIBUTE_STANDARD_SIZE                                \
                                  "," G_FILE_ATTRIBUTE_ETAG_VALUE "," G_FILE_ATTRIBUTE_UNIX_INODE
@@ -96,22 +98,19 @@ WkFileWatch *
 wk_file_watch_new (const char *path, void (*changed) (gpointer), gpointer user_data)
 {
   WkFileWatch *watch = g_new (WkFileWatch, 1);
-  g_autoptr (GTask) task = NULL;
 
   *watch = (WkFileWatch){ g_file_new_for_path (path), changed, user_data, g_cancellable_new () };
-  task = g_task_new (watch->file, watch->cancellable, on_begun, watch);
-  g_task_run_in_thread (task, begin);
+  wk_task_run (g_task_new (watch->file, watch->cancellable, on_begun, watch), begin, NULL, NULL);
   return watch;
 }
 
 void
 wk_file_watch_free (WkFileWatch *watch)
 {
-  g_cancellable_cancel (watch->cancellable);
+  wk_cancellable_drop (&watch->cancellable);
   if (watch->monitor != NULL)
     g_signal_handlers_disconnect_by_data (watch->monitor, watch);
   g_clear_object (&watch->monitor);
-  g_object_unref (watch->cancellable);
   g_object_unref (watch->file);
   g_free (watch->first_stamp);
   g_free (watch->last_stamp);

@@ -308,6 +308,12 @@ wk_page_is_free (WkPage *self)
   return self->status == WK_STATUS_EMPTY || self->status == WK_STATUS_ERROR;
 }
 
+gboolean
+wk_page_is_loading (WkPage *self)
+{
+  return self->status == WK_STATUS_LOADING || self->status == WK_STATUS_PREVIEW;
+}
+
 void
 wk_page_open (WkPage *self, const char *path, const char *mapping)
 {

@@ -33,6 +33,9 @@ WkPage *wk_page_new (void);
 /* Whether it shows the start page or an error, and so can take a file. */
 gboolean wk_page_is_free (WkPage *self);
 
+/* Whether a load is under way, with or without something to look at. */
+gboolean wk_page_is_loading (WkPage *self);
+
 /* In a free page. @path may be "-". @mapping names a Matrix log's methods, or is NULL. */
 void wk_page_open (WkPage *self, const char *path, const char *mapping);
 

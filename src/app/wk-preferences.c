@@ -7,6 +7,7 @@
 #include "wk-recent.h"
 #include "wk-settings.h"
 #include "wk-task.h"
+#include "wk-theme.h"
 
 #define WK_TYPE_PREFERENCES (wk_preferences_get_type ())
 G_DECLARE_FINAL_TYPE (WkPreferences, wk_preferences, WK, PREFERENCES, AdwPreferencesWindow)
@@ -162,14 +163,13 @@ wk_preferences_class_init (WkPreferencesClass *klass)
 static void
 wk_preferences_init (WkPreferences *self)
 {
-  static const char *const styles[] = { "system", "light", "dark", NULL };
   static const char *const colorings[] = { "name", "process", "priority", "duration", NULL };
   g_autofree char *folder = wk_cache_dup_folder ();
   g_autofree char *shown = g_filename_display_name (folder);
   g_autofree char *markup = g_markup_escape_text (shown, -1);
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  bind_choice (self->style, "style", styles);
+  bind_choice (self->style, "style", wk_style_names);
   bind_choice (self->color_by, "color-by", colorings);
   g_settings_bind (wk_settings_get (), "color-blind", self->color_blind, "active",
                    G_SETTINGS_BIND_DEFAULT);

@@ -4,6 +4,34 @@
 
 #include "wk-settings.h"
 
+const char *const wk_style_names[WK_N_STYLES + 1] = {
+  [WK_STYLE_SYSTEM] = "system",
+  [WK_STYLE_LIGHT] = "light",
+  [WK_STYLE_DARK] = "dark",
+};
+
+static void
+apply_style (void)
+{
+  static const AdwColorScheme schemes[WK_N_STYLES] = {
+    [WK_STYLE_SYSTEM] = ADW_COLOR_SCHEME_DEFAULT,
+    [WK_STYLE_LIGHT] = ADW_COLOR_SCHEME_FORCE_LIGHT,
+    [WK_STYLE_DARK] = ADW_COLOR_SCHEME_FORCE_DARK,
+  };
+  g_autofree char *name = g_settings_get_string (wk_settings_get (), "style");
+
+  for (WkStyle style = 0; style < WK_N_STYLES; style++)
+    if (g_str_equal (name, wk_style_names[style]))
+      adw_style_manager_set_color_scheme (adw_style_manager_get_default (), schemes[style]);
+}
+
+void
+wk_theme_follow_style (void)
+{
+  g_signal_connect (wk_settings_get (), "changed::style", G_CALLBACK (apply_style), NULL);
+  apply_style ();
+}
+
 /* Painters ask at every frame, which should not mean a look into the settings' store. */
 static struct
 {

@@ -162,7 +162,7 @@ wk_window_update_actions (WkWindow *self)
                                               "add-note",    "save-notes-to", "save-layout",
                                               "apply-layout" };
   WkPage *page = self->page;
-  gboolean loading = page->status == WK_STATUS_LOADING || page->status == WK_STATUS_PREVIEW;
+  gboolean loading = wk_page_is_loading (page);
   const WkTrace *trace = wk_session_get_trace (page->session);
   const gboolean met[WK_N_NEEDS] = {
     [WK_NEEDS_NOTHING] = TRUE,

@@ -18,8 +18,7 @@ on_page_changed (WkWindow *self, WkPage *page)
 
   adw_tab_page_set_title (tab, title);
   adw_tab_page_set_tooltip (tab, tooltip);
-  adw_tab_page_set_loading (tab,
-                            page->status == WK_STATUS_LOADING || page->status == WK_STATUS_PREVIEW);
+  adw_tab_page_set_loading (tab, wk_page_is_loading (page));
   adw_tab_page_set_needs_attention (tab, wk_page_file_has_changed (page));
   if (page != self->page)
     return;

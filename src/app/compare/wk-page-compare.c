@@ -72,12 +72,6 @@ on_after_changed (WkPage *after, WkPage *before)
   compare_pages (before, after);
 }
 
-static gboolean
-is_loading (const WkPage *page)
-{
-  return page->status == WK_STATUS_LOADING || page->status == WK_STATUS_PREVIEW;
-}
-
 /* It waits for a tab that is loading, which shows its progress and any error itself. */
 static void
 compare_pages (WkPage *before, WkPage *after)
@@ -89,9 +83,9 @@ compare_pages (WkPage *before, WkPage *after)
   g_signal_handlers_disconnect_by_func (after, on_after_changed, before);
   if (before->is_closed || after->is_closed)
     return;
-  if (is_loading (before))
+  if (wk_page_is_loading (before))
     g_signal_connect_object (before, "changed", G_CALLBACK (on_before_changed), after, 0);
-  else if (is_loading (after))
+  else if (wk_page_is_loading (after))
     g_signal_connect_object (after, "changed", G_CALLBACK (on_after_changed), before, 0);
   else if (before->status == WK_STATUS_READY && after->status == WK_STATUS_READY)
     {
@@ -131,8 +125,9 @@ on_pair_chosen (GtkWidget *row)
   g_autoptr (WkPage) after = g_object_ref (g_object_get_data (G_OBJECT (row), "after"));
 
   gtk_window_destroy (GTK_WINDOW (gtk_widget_get_root (row)));
-  if (!before->is_closed && !after->is_closed && (is_loading (before) || is_loading (after)))
-    wk_window_present_page (is_loading (before) ? before : after);
+  if (!before->is_closed && !after->is_closed &&
+      (wk_page_is_loading (before) || wk_page_is_loading (after)))
+    wk_window_present_page (wk_page_is_loading (before) ? before : after);
   compare_pages (before, after);
 }
 
@@ -192,7 +187,8 @@ wk_page_choose_comparison (WkPage *self, int unused)
   g_autoptr (GPtrArray) pages = wk_window_list_pages (wk_window_of (self));
 
   for (guint i = pages->len; i-- > 0;)
-    if (wk_page_get_status (pages->pdata[i]) != WK_STATUS_READY && !is_loading (pages->pdata[i]))
+    if (wk_page_get_status (pages->pdata[i]) != WK_STATUS_READY &&
+        !wk_page_is_loading (pages->pdata[i]))
       g_ptr_array_remove_index (pages, i);
   if (pages->len > 1)
     choose_tab (self, pages);
