@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "wk-search.h"
+#include "wk-navigate.h"
 
 /* Frames are in the order of their starts, and those that start together in that of their rows. */
 typedef struct

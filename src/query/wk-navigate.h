@@ -5,6 +5,12 @@
 
 #include "wk-selection.h"
 
+typedef enum
+{
+  WK_BACKWARD,
+  WK_FORWARD,
+} WkDirection;
+
 /* All four return WK_NONE where there is no such row. */
 
 /* The neighbours of @row in its lane, so at its depth. On a CPU they skip the idle task. */

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "wk-event-reader.h"
+#include "wk-navigate.h"
 #include "wk-pattern.h"
-#include "wk-selection.h"
 
 typedef struct WkSearch WkSearch;
 
@@ -78,12 +78,6 @@ const WkField *wk_search_find_argument (
     const WkSearch *search, WkMatcher *matcher, WkEventReader *reader, WkRow row, GError **error);
 
 /* ---- In order ---- */
-
-typedef enum
-{
-  WK_BACKWARD,
-  WK_FORWARD,
-} WkDirection;
 
 typedef struct
 {
