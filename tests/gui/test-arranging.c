@@ -4,29 +4,23 @@
 #include "wk-layouts-dialog.h"
 #include "wk-timeline-tracks.h"
 
-static WkLayout *
-layout (void)
-{
-  return wk_timeline_get_layout (gui.timeline);
-}
-
 static WkItemId
 thread (int tid)
 {
-  return wk_layout_thread_item (layout (),
+  return wk_layout_thread_item (wk_gui_layout (),
                                 wk_trace_find_thread (wk_gui_trace (), tid, wk_gui_ms (40)));
 }
 
 static WkItemId
 process (int pid)
 {
-  return wk_layout_tree (layout ())->items[thread (pid)].parent;
+  return wk_layout_tree (wk_gui_layout ())->items[thread (pid)].parent;
 }
 
 static WkBox
 box (WkItemId item)
 {
-  return wk_layout_item_box (layout (), item);
+  return wk_layout_item_box (wk_gui_layout (), item);
 }
 
 /* On @item's header, @y from its top. */
@@ -55,7 +49,7 @@ test_a_name_is_dragged_to_another_place_unless_escape_is_pressed (void **state)
 
   wk_gui_drag (1, header_point (process (200), 10), top);
   wk_gui_wait (box (process (200)).y == 0);
-  assert_true (wk_layout_is_expanded (layout (), process (200)));
+  assert_true (wk_layout_is_expanded (wk_gui_layout (), process (200)));
 }
 
 static void
@@ -87,7 +81,7 @@ test_the_keys_stay_with_a_track_that_moves_from_under_the_pointer (void **state)
   wk_gui_wait (box (process (200)).y == 0);
 
   wk_gui_press ("ctrl+Down ctrl+shift+Down ctrl+shift+Down ctrl+shift+Up");
-  wk_gui_wait (wk_layout_stretch (layout (), thread (200)) == 150);
+  wk_gui_wait (wk_layout_stretch (wk_gui_layout (), thread (200)) == 150);
   wk_gui_press ("shift+x");
   wk_gui_wait (box (thread (200)).height == 0);
 }
@@ -122,7 +116,8 @@ arrange (void)
 static gboolean
 is_arranged (int server)
 {
-  return box (process (server)).y == 0 && wk_layout_stretch (layout (), thread (server)) == 150;
+  return box (process (server)).y == 0 &&
+         wk_layout_stretch (wk_gui_layout (), thread (server)) == 150;
 }
 
 static void
@@ -136,7 +131,8 @@ test_the_arrangement_comes_back_and_a_reset_can_be_undone (void **state)
   assert_non_null (wk_gui_find_label ("1 hidden track"));
 
   wk_gui_activate ("reset-tracks");
-  assert_int_equal (box (0).y + wk_layout_stretch (layout (), thread (200)), WK_STRETCH_NONE);
+  assert_int_equal (box (0).y + wk_layout_stretch (wk_gui_layout (), thread (200)),
+                    WK_STRETCH_NONE);
   wk_gui_click_label ("Undo");
   wk_gui_wait (is_arranged (200));
 }

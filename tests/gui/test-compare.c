@@ -7,23 +7,12 @@
 
 static WkCompareWindow *window;
 
-/* There is no window manager to give it the focus. */
-static void
-focus (GtkWidget *widget)
-{
-  GtkWindow *root = GTK_WINDOW (gtk_widget_get_root (widget));
-
-  wk_gui_wait (gdk_surface_get_mapped (gtk_native_get_surface (GTK_NATIVE (root))));
-  gtk_window_present (root);
-  wk_gui_wait (gtk_window_is_active (root));
-}
-
 static void
 await_window (void)
 {
   wk_gui_wait (wk_gui_find_widget (WK_TYPE_COMPARE_WINDOW) != NULL);
   window = WK_COMPARE_WINDOW (wk_gui_find_widget (WK_TYPE_COMPARE_WINDOW));
-  focus (GTK_WIDGET (window));
+  wk_gui_focus (GTK_WIDGET (window));
   wk_gui_wait (wk_compare_window_get_comparison (window) != NULL);
   wk_gui_look_in (WK_TYPE_COMPARE_WINDOW);
 }
@@ -110,7 +99,7 @@ test_two_tabs_are_ranked_filtered_copied_and_swapped (void **state)
   wk_gui_open (after);
   wk_gui_press ("ctrl+d");
   wk_gui_wait (wk_gui_find_label ("Compare Traces") != NULL);
-  focus (wk_gui_find_label ("Compare Traces"));
+  wk_gui_focus (wk_gui_find_label ("Compare Traces"));
   wk_gui_press ("Return");
   await_window ();
   wk_gui_wait (wk_gui_find_label ("Regression: “measure” in org.example.simulated") != NULL);

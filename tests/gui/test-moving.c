@@ -10,17 +10,10 @@ view_width (void)
   return wk_gui_view ().end - wk_gui_view ().start;
 }
 
-static const WkScene *
-scene (void)
-{
-  wk_gui_settle ();
-  return wk_timeline_get_scene (gui.timeline);
-}
-
 static WkTime
 pixels (int count)
 {
-  return view_width () * count / wk_scene_geometry (scene ())->plot_width;
+  return view_width () * count / wk_scene_geometry (wk_gui_scene ())->plot_width;
 }
 
 static void
@@ -49,19 +42,19 @@ test_keys_and_wheel_zoom_about_the_pointer (void **state)
   WkTime under_pointer;
 
   open_on_the_middle ();
-  under_pointer = wk_scene_time_at (scene (), 600);
+  under_pointer = wk_scene_time_at (wk_gui_scene (), 600);
   for (guint i = 0; i < G_N_ELEMENTS (inputs); i++)
     {
       WkTime width = view_width ();
 
       wk_gui_xdotool ("%s", inputs[i][0]);
       wk_gui_wait (view_width () < width);
-      assert_near (wk_scene_time_at (scene (), 600), under_pointer, pixels (3));
+      assert_near (wk_scene_time_at (wk_gui_scene (), 600), under_pointer, pixels (3));
 
       width = view_width ();
       wk_gui_xdotool ("%s", inputs[i][1]);
       wk_gui_wait (view_width () > width);
-      assert_near (wk_scene_time_at (scene (), 600), under_pointer, pixels (3));
+      assert_near (wk_scene_time_at (wk_gui_scene (), 600), under_pointer, pixels (3));
     }
 }
 
@@ -77,8 +70,8 @@ test_a_held_key_zooms_until_it_is_let_go (void **state)
   wk_gui_xdotool ("keyup w");
 
   wk_gui_settle ();
-  assert_int_equal (wk_scene_spec (scene ())->view.start, wk_gui_view ().start);
-  assert_int_equal (wk_scene_spec (scene ())->view.end, wk_gui_view ().end);
+  assert_int_equal (wk_scene_spec (wk_gui_scene ())->view.start, wk_gui_view ().start);
+  assert_int_equal (wk_scene_spec (wk_gui_scene ())->view.end, wk_gui_view ().end);
 }
 
 static void
@@ -91,8 +84,7 @@ test_a_held_key_stops_when_the_window_loses_the_focus (void **state)
   assert_false (wk_timeline_is_settled (gui.timeline));
 
   gtk_window_present (GTK_WINDOW (other));
-  wk_gui_wait (gdk_surface_get_mapped (gtk_native_get_surface (GTK_NATIVE (other))));
-  gtk_window_present (GTK_WINDOW (other));
+  wk_gui_focus (other);
   wk_gui_wait (wk_timeline_is_settled (gui.timeline));
   gtk_window_destroy (GTK_WINDOW (other));
 }
@@ -129,21 +121,21 @@ test_a_middle_or_shift_drag_keeps_the_time_under_the_pointer (void **state)
   WkTime held;
 
   open_on_the_middle ();
-  held = wk_scene_time_at (scene (), 600);
+  held = wk_scene_time_at (wk_gui_scene (), 600);
   wk_gui_drag (2, wk_gui_timeline_point (600, 200), wk_gui_timeline_point (900, 200));
-  assert_near (wk_scene_time_at (scene (), 900), held, pixels (2));
+  assert_near (wk_scene_time_at (wk_gui_scene (), 900), held, pixels (2));
 
   wk_gui_xdotool ("keydown shift");
   wk_gui_drag (1, wk_gui_timeline_point (900, 200), wk_gui_timeline_point (400, 200));
   wk_gui_xdotool ("keyup shift");
-  assert_near (wk_scene_time_at (scene (), 400), held, pixels (2));
+  assert_near (wk_scene_time_at (wk_gui_scene (), 400), held, pixels (2));
   assert_int_equal (wk_gui_selection ()->kind, WK_SELECTION_NONE);
 }
 
 static WkPoint
 overview_point (double milliseconds)
 {
-  const WkSceneGeometry *geometry = wk_scene_geometry (scene ());
+  const WkSceneGeometry *geometry = wk_scene_geometry (wk_gui_scene ());
 
   return wk_gui_timeline_point (geometry->plot_x + geometry->plot_width * milliseconds / 100,
                                 geometry->ruler_y / 2.0);

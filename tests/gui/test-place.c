@@ -45,14 +45,6 @@ activate_with (const char *action, const char *text)
 }
 
 static void
-open_as (const char *name)
-{
-  g_autofree char *path = wk_test_write (name, wk_gui_small_trace (), -1);
-
-  wk_gui_open (path);
-}
-
-static void
 close_tab (void)
 {
   wk_gui_activate ("close-tab");
@@ -101,7 +93,7 @@ type_note (const char *text, const char *then)
 static void
 test_a_note_is_added_coloured_drawn_edited_and_deleted_with_undo (void **state)
 {
-  open_as ("a.txt");
+  wk_gui_open_as ("a.txt");
   wk_gui_click (wk_gui_row_point (wk_gui_find_slice ("measure")));
   wk_gui_press ("shift+m");
   wk_gui_wait (notes_are ("measure"));
@@ -129,7 +121,7 @@ test_with_no_selection_a_note_goes_to_the_pointer (void **state)
 {
   WkRange range;
 
-  open_as ("a.txt");
+  wk_gui_open_as ("a.txt");
   wk_gui_point_at (wk_gui_row_point (wk_gui_find_slice ("measure")));
   wk_gui_press ("shift+m");
   type_note ("here", "Return");
@@ -148,7 +140,7 @@ is_in_view (double milliseconds)
 static void
 test_the_pane_and_the_keys_lead_from_note_to_note (void **state)
 {
-  open_as ("a.txt");
+  wk_gui_open_as ("a.txt");
   add_note (wk_gui_ms (90), "late");
   add_note (wk_gui_ms (50), "middle");
   add_note (wk_gui_ms (10), "early");
@@ -200,22 +192,22 @@ test_the_place_comes_back_under_another_name_and_with_no_cache (void **state)
   g_autofree char *cache = g_build_filename (g_get_user_cache_dir (), "wakeline", NULL);
   WkRange view;
 
-  open_as ("a.txt");
+  wk_gui_open_as ("a.txt");
   view = take_a_place ();
   close_tab ();
   wk_test_remove (cache);
-  open_as ("renamed.txt");
+  wk_gui_open_as ("renamed.txt");
   assert_place (view);
 }
 
 static void
 test_from_and_to_come_before_the_stored_view (void **state)
 {
-  open_as ("a.txt");
+  wk_gui_open_as ("a.txt");
   take_a_place ();
   close_tab ();
   wk_page_set_opening_span (gui.page, "+60ms", "+70ms");
-  open_as ("a.txt");
+  wk_gui_open_as ("a.txt");
   assert_place ((WkRange){ wk_gui_ms (60), wk_gui_ms (70) });
 }
 
@@ -224,9 +216,9 @@ test_two_tabs_share_notes_and_an_idle_one_overwrites_nothing (void **state)
 {
   WkRange view;
 
-  open_as ("idle.txt");
+  wk_gui_open_as ("idle.txt");
   add_note (wk_gui_ms (1), "doomed");
-  open_as ("busy.txt");
+  wk_gui_open_as ("busy.txt");
   wk_gui_wait (notes_are ("doomed"));
   wk_gui_activate ("clear-marks");
   view = take_a_place ();
@@ -234,7 +226,7 @@ test_two_tabs_share_notes_and_an_idle_one_overwrites_nothing (void **state)
   wk_gui_wait (notes_are ("mine"));
 
   close_tab ();
-  open_as ("a.txt");
+  wk_gui_open_as ("a.txt");
   assert_place (view);
 }
 
@@ -243,15 +235,15 @@ test_reloading_an_idle_tab_overwrites_nothing (void **state)
 {
   WkRange view;
 
-  open_as ("idle.txt");
-  open_as ("busy.txt");
+  wk_gui_open_as ("idle.txt");
+  wk_gui_open_as ("busy.txt");
   view = take_a_place ();
   close_tab ();
   wk_gui_activate ("reload");
   wk_gui_wait (wk_gui_status_is ("ready"));
   wk_gui_settle ();
   close_tab ();
-  open_as ("a.txt");
+  wk_gui_open_as ("a.txt");
   assert_place (view);
 }
 
@@ -310,7 +302,7 @@ test_notes_stay_as_a_file_grows_and_are_offered_once_it_is_overwritten (void **s
 {
   g_autoptr (GString) text = g_string_new (wk_gui_small_trace ());
 
-  open_as ("changing.txt");
+  wk_gui_open_as ("changing.txt");
   add_note (wk_gui_ms (5), "mine");
   g_string_append (text, "app-100 (100) [000] .... 100.200000: tracing_mark_write: B|100|more\n");
   reload_with (text->str);
@@ -329,7 +321,7 @@ test_a_folder_that_cannot_be_written_is_told_and_tried_again (void **state)
 {
   g_autofree char *folder = wk_user_file_path ("notes");
 
-  open_as ("a.txt");
+  wk_gui_open_as ("a.txt");
   wk_test_remove (folder);
   assert_true (g_file_set_contents (folder, "in the way", -1, NULL));
   add_note (wk_gui_ms (5), "first");
@@ -339,7 +331,7 @@ test_a_folder_that_cannot_be_written_is_told_and_tried_again (void **state)
   add_note (wk_gui_ms (6), "second");
   wk_gui_wait (wk_gui_find_label ("Notes are not being kept") == NULL);
   close_tab ();
-  open_as ("a.txt");
+  wk_gui_open_as ("a.txt");
   assert_true (notes_are ("first|second"));
 }
 
@@ -398,7 +390,7 @@ test_a_note_outlives_a_killed_process (void **state)
   g_autofree char *name = NULL;
   g_autoptr (GSubprocess) other = NULL;
 
-  open_as ("a.txt");
+  wk_gui_open_as ("a.txt");
   other = start_other (&name);
   add_note (wk_gui_ms (1), "ours");
   tell (name, "add-note", "<(int64 100002000000, int64 100002000000, 'theirs')>");
@@ -407,7 +399,7 @@ test_a_note_outlives_a_killed_process (void **state)
   assert_true (g_subprocess_wait (other, NULL, NULL));
 
   close_tab ();
-  open_as ("a.txt");
+  wk_gui_open_as ("a.txt");
   assert_true (notes_are ("ours|theirs"));
 }
 
@@ -417,7 +409,7 @@ test_quitting_at_once_loses_nothing (void **state)
   g_autofree char *name = NULL;
   g_autoptr (GSubprocess) other = NULL;
 
-  open_as ("a.txt");
+  wk_gui_open_as ("a.txt");
   take_a_place ();
   close_tab ();
   wk_disk_queue_drain ();
@@ -429,7 +421,7 @@ test_quitting_at_once_loses_nothing (void **state)
   tell (name, "quit", "");
   assert_true (g_subprocess_wait_check (other, NULL, NULL));
 
-  open_as ("a.txt");
+  wk_gui_open_as ("a.txt");
   assert_true (notes_are ("last words|mine"));
   assert_int_equal (wk_gui_view ().start, wk_gui_ms (10));
 }
@@ -442,7 +434,7 @@ send_notes (const char *trace, const char *path)
 {
   WkRange view;
 
-  open_as (trace);
+  wk_gui_open_as (trace);
   view = take_a_place ();
   activate_with ("save-notes-to", path);
   wk_gui_wait (wk_gui_find_label ("Saved 1 note") != NULL);
@@ -457,13 +449,13 @@ test_the_file_beside_a_trace_is_picked_up_and_opens_the_trace (void **state)
   g_autofree char *path = wk_test_path ("sent.txt.wakeline");
   const WkRange view = send_notes ("sent.txt", path);
 
-  open_as ("sent.txt");
+  wk_gui_open_as ("sent.txt");
   assert_place (view);
 
   /* What the user deletes stays deleted, until the file itself is opened. */
   wk_gui_activate ("clear-marks");
   close_tab ();
-  open_as ("sent.txt");
+  wk_gui_open_as ("sent.txt");
   assert_true (notes_are (""));
   close_tab ();
   activate_with ("open-file", path);
@@ -477,7 +469,7 @@ test_a_dropped_file_of_any_name_finds_its_tab (void **state)
   const WkRange view = send_notes ("theirs.txt", path);
   GPtrArray *dropped = g_ptr_array_new_with_free_func (g_object_unref);
 
-  open_as ("mine.txt");
+  wk_gui_open_as ("mine.txt");
   wk_gui_open_text ("a-1 [000] .... 1.000000: tracing_mark_write: B|1|x\n");
   g_ptr_array_add (dropped, g_file_new_for_path (path));
   wk_window_take_files (gui.window, dropped, FALSE);

@@ -42,23 +42,13 @@ set_up (void **state)
   return wk_gui_set_up (state);
 }
 
-/* There is no window manager to hand the focus on. */
-static void
-focus (gpointer window)
-{
-  wk_gui_wait (gdk_surface_get_mapped (gtk_native_get_surface (window)));
-  wk_gui_xdotool ("mousemove 5 5");
-  gtk_window_present (window);
-  wk_gui_wait (gtk_window_is_active (window));
-}
-
 static void
 open_dialog (void)
 {
   wk_gui_press ("ctrl+shift+r");
   wk_gui_wait (wk_gui_find_widget (WK_TYPE_RECORD_DIALOG));
   dialog = WK_RECORD_DIALOG (wk_gui_find_widget (WK_TYPE_RECORD_DIALOG));
-  focus (dialog);
+  wk_gui_focus (dialog);
 }
 
 static void
@@ -114,7 +104,7 @@ test_the_choices_are_recorded_opened_and_remembered (void **state)
   wk_gui_type ("ple.app");
   wk_gui_press ("Return");
   wk_gui_wait (g_str_equal (gtk_editable_get_text (dialog->app_row), "com.example.app"));
-  focus (dialog);
+  wk_gui_focus (dialog);
   adw_combo_row_set_selected (dialog->symptom_row, wk_symptom_find ("frames") - wk_symptoms);
   adw_combo_row_set_selected (dialog->policy_row, WK_POLICY_RING);
   fill (dialog->seconds, "1");
@@ -126,7 +116,7 @@ test_the_choices_are_recorded_opened_and_remembered (void **state)
   assert_config_holds ("atrace_apps: \"com.example.app\"");
   assert_int_equal (wk_test_count_files (folder), 1);
 
-  focus (gui.window);
+  wk_gui_focus (gui.window);
   open_dialog ();
   wk_gui_wait (wk_gui_find_label ("Dropped frames"));
   assert_string_equal (gtk_editable_get_text (dialog->app_row), "com.example.app");

@@ -5,16 +5,6 @@
 #include "wk-recent.h"
 #include "wk-settings.h"
 
-/* Returns the tab's path. */
-static const char *
-open_as (const char *name)
-{
-  g_autofree char *path = wk_test_write (name, wk_gui_small_trace (), -1);
-
-  wk_gui_open (path);
-  return wk_page_get_path (gui.page);
-}
-
 /* The titles of all windows' tabs, with spaces between and a star after the current one. */
 static gboolean
 tabs_are (const char *expected)
@@ -44,9 +34,9 @@ test_keys_turn_move_close_and_reopen_tabs (void **state)
     { "ctrl+w", "New Tab*" },       { "ctrl+shift+t", "a*" },
   };
 
-  open_as ("a");
-  open_as ("b");
-  open_as ("c");
+  wk_gui_open_as ("a");
+  wk_gui_open_as ("b");
+  wk_gui_open_as ("c");
   for (guint i = 0; i < G_N_ELEMENTS (steps); i++)
     {
       wk_gui_press (steps[i][0]);
@@ -60,8 +50,8 @@ test_each_tab_has_its_own_view_and_gets_the_keys (void **state)
   WkSession *right;
   WkRange whole;
 
-  open_as ("left");
-  open_as ("right");
+  wk_gui_open_as ("left");
+  wk_gui_open_as ("right");
   right = gui.session;
   whole = wk_gui_view ();
   wk_gui_press ("ctrl+Tab");
@@ -78,8 +68,8 @@ test_a_tab_moves_to_a_window_of_its_own_with_its_trace (void **state)
   const WkTrace *trace;
   WkPage *moved;
 
-  open_as ("stays");
-  open_as ("goes");
+  wk_gui_open_as ("stays");
+  wk_gui_open_as ("goes");
   moved = gui.page;
   trace = wk_gui_trace ();
   wk_gui_activate ("detach-tab");
@@ -112,7 +102,7 @@ drop (const char *first, const char *second)
 static void
 test_a_drop_opens_new_files_and_turns_to_open_ones (void **state)
 {
-  const char *old = open_as ("old");
+  const char *old = wk_gui_open_as ("old");
   g_autofree char *new = wk_test_write ("new", wk_gui_small_trace (), -1);
 
   drop (new, old);
@@ -124,9 +114,9 @@ test_recent_traces_open_from_the_start_page_and_by_typing (void **state)
 {
   g_autofree char *gone = wk_test_path ("gone.txt");
 
-  open_as ("first <b>&_.txt");
-  open_as ("gone.txt");
-  open_as ("last.txt");
+  wk_gui_open_as ("first <b>&_.txt");
+  wk_gui_open_as ("gone.txt");
+  wk_gui_open_as ("last.txt");
   wk_gui_press ("ctrl+w ctrl+w");
   wk_gui_wait (tabs_are ("first <b>&_.txt*"));
   assert_int_equal (g_unlink (gone), 0);
@@ -168,7 +158,7 @@ test_the_recent_list_is_short_and_has_no_path_twice (void **state)
 static void
 test_a_changed_file_is_offered_and_reloads_in_place (void **state)
 {
-  const char *path = open_as ("growing.txt");
+  const char *path = wk_gui_open_as ("growing.txt");
   g_autofree char *longer =
       g_strconcat (wk_gui_small_trace (),
                    "app-100 (100) [000] .... 100.200000: tracing_mark_write: B|100|new\n", NULL);
@@ -197,7 +187,7 @@ test_preferences_show_and_clear_the_cache_under_an_open_trace (void **state)
   GtkWidget *label;
 
   wk_cache_clear ();
-  open_as ("cached.txt");
+  wk_gui_open_as ("cached.txt");
   assert_true (wk_cache_measure ().size > 0);
   wk_gui_press ("ctrl+comma");
   wk_gui_wait (wk_gui_find_label ("1 trace takes"));

@@ -2,23 +2,10 @@
 #include "wk-result-track.h"
 #include "wk-settings.h"
 
-static const WkScene *
-scene (void)
-{
-  wk_gui_settle ();
-  return wk_timeline_get_scene (gui.timeline);
-}
-
-static WkLayout *
-layout (void)
-{
-  return wk_timeline_get_layout (gui.timeline);
-}
-
 static WkItemId
 item_of_slice (const char *name)
 {
-  return wk_layout_track_item (layout (),
+  return wk_layout_track_item (wk_gui_layout (),
                                wk_row_lane (wk_gui_trace (), wk_gui_find_slice (name))->track);
 }
 
@@ -26,7 +13,7 @@ item_of_slice (const char *name)
 static WkPoint
 find_part (WkItemId item, WkHitKind kind)
 {
-  const WkScene *shown = scene ();
+  const WkScene *shown = wk_gui_scene ();
   const int inset = 4;
 
   for (int y = 0; y < wk_scene_spec (shown)->height; y++)
@@ -46,11 +33,12 @@ test_the_button_pins_and_unpins_a_track (void **state)
 {
   wk_gui_open_text (wk_gui_small_trace ());
   wk_gui_click (find_part (item_of_slice ("draw"), WK_HIT_PIN));
-  assert_true (wk_layout_is_pinned (layout (), item_of_slice ("draw")));
-  assert_true (wk_scene_geometry (scene ())->tracks_y > wk_scene_geometry (scene ())->pinned_y);
+  assert_true (wk_layout_is_pinned (wk_gui_layout (), item_of_slice ("draw")));
+  assert_true (wk_scene_geometry (wk_gui_scene ())->tracks_y >
+               wk_scene_geometry (wk_gui_scene ())->pinned_y);
 
   wk_gui_click (find_part (item_of_slice ("draw"), WK_HIT_PIN));
-  assert_int_equal (wk_layout_pinned_height (layout ()), 0);
+  assert_int_equal (wk_layout_pinned_height (wk_gui_layout ()), 0);
 }
 
 static void
@@ -59,7 +47,7 @@ test_p_pins_the_track_under_the_pointer (void **state)
   wk_gui_open_text (wk_gui_small_trace ());
   wk_gui_point_at (wk_gui_row_point (wk_gui_find_slice ("draw")));
   wk_gui_press ("p");
-  assert_true (wk_layout_is_pinned (layout (), item_of_slice ("draw")));
+  assert_true (wk_layout_is_pinned (wk_gui_layout (), item_of_slice ("draw")));
 }
 
 static void
@@ -70,7 +58,7 @@ test_the_context_menu_pins_a_track (void **state)
   wk_gui_xdotool ("click 3");
   wk_gui_wait (wk_gui_find_label ("Pin Track"));
   wk_gui_click (wk_gui_widget_point (wk_gui_find_label ("Pin Track")));
-  wk_gui_wait (wk_layout_is_pinned (layout (), item_of_slice ("draw")));
+  wk_gui_wait (wk_layout_is_pinned (wk_gui_layout (), item_of_slice ("draw")));
 }
 
 static void
@@ -80,12 +68,12 @@ test_a_group_collapses_and_expands (void **state)
 
   wk_gui_open_text (wk_gui_small_trace ());
   app = wk_layout_process_item (
-      layout (),
+      wk_gui_layout (),
       wk_gui_trace ()->threads[wk_row_thread (wk_gui_trace (), wk_gui_find_slice ("draw"))].upid);
   wk_gui_click (find_part (app, WK_HIT_EXPANDER));
-  assert_false (wk_layout_is_expanded (layout (), app));
+  assert_false (wk_layout_is_expanded (wk_gui_layout (), app));
   wk_gui_click (find_part (app, WK_HIT_GROUP));
-  assert_true (wk_layout_is_expanded (layout (), app));
+  assert_true (wk_layout_is_expanded (wk_gui_layout (), app));
 }
 
 static void
@@ -98,16 +86,17 @@ test_the_wheel_and_the_page_keys_scroll_the_tracks (void **state)
   wk_gui_activate ("expand-all");
   wk_gui_point_at (wk_gui_timeline_point (600, 200));
   wk_gui_xdotool ("click 5");
-  scroll = wk_scene_spec (scene ())->scroll;
+  scroll = wk_scene_spec (wk_gui_scene ())->scroll;
   assert_true (scroll > 0);
 
   wk_gui_press ("Page_Down");
-  assert_true (wk_scene_spec (scene ())->scroll >
-               scroll + wk_scene_geometry (scene ())->page_height / 2);
+  assert_true (wk_scene_spec (wk_gui_scene ())->scroll >
+               scroll + wk_scene_geometry (wk_gui_scene ())->page_height / 2);
   wk_gui_press ("Page_Up");
-  assert_in_range (wk_scene_spec (scene ())->scroll, scroll - 1, scroll + 1);
+  assert_in_range (wk_scene_spec (wk_gui_scene ())->scroll, scroll - 1, scroll + 1);
   wk_gui_press ("End");
-  assert_int_equal (wk_scene_spec (scene ())->scroll, wk_scene_geometry (scene ())->max_scroll);
+  assert_int_equal (wk_scene_spec (wk_gui_scene ())->scroll,
+                    wk_scene_geometry (wk_gui_scene ())->max_scroll);
 }
 
 static void
@@ -116,9 +105,9 @@ test_the_name_column_is_resized_and_remembered (void **state)
   int edge;
 
   wk_gui_open_text (wk_gui_small_trace ());
-  edge = wk_scene_geometry (scene ())->plot_x;
+  edge = wk_scene_geometry (wk_gui_scene ())->plot_x;
   wk_gui_drag (1, wk_gui_timeline_point (edge - 1, 200), wk_gui_timeline_point (edge + 99, 200));
-  assert_int_equal (wk_scene_geometry (scene ())->plot_x, edge + 100);
+  assert_int_equal (wk_scene_geometry (wk_gui_scene ())->plot_x, edge + 100);
   assert_int_equal (g_settings_get_int (wk_settings_get (), "name-width"), edge + 100);
 }
 
@@ -136,8 +125,8 @@ test_a_result_is_pinned_and_its_rows_can_be_zoomed_to (void **state)
   result = wk_result_track_finish (track, NULL, NULL);
   wk_session_add_track (gui.session, result);
 
-  geometry = wk_scene_geometry (scene ());
-  wk_gui_click (wk_gui_timeline_point (wk_scene_x_of (scene (), wk_gui_ms (25)),
+  geometry = wk_scene_geometry (wk_gui_scene ());
+  wk_gui_click (wk_gui_timeline_point (wk_scene_x_of (wk_gui_scene (), wk_gui_ms (25)),
                                        (geometry->pinned_y + geometry->tracks_y) / 2.0));
   wk_gui_wait (wk_gui_find_label ("first") && wk_gui_find_label ("100.020000"));
   wk_gui_press ("period f");
@@ -145,7 +134,7 @@ test_a_result_is_pinned_and_its_rows_can_be_zoomed_to (void **state)
   assert_in_range (wk_gui_view ().start, wk_gui_ms (58), wk_gui_ms (60));
 
   wk_gui_press ("p");
-  assert_int_equal (wk_layout_pinned_height (layout ()), 0);
+  assert_int_equal (wk_layout_pinned_height (wk_gui_layout ()), 0);
 }
 
 static void
@@ -153,9 +142,9 @@ test_the_timeline_follows_the_style (void **state)
 {
   wk_gui_open_text (wk_gui_small_trace ());
   wk_gui_activate ("style-dark");
-  assert_true (wk_scene_spec (scene ())->dark);
+  assert_true (wk_scene_spec (wk_gui_scene ())->dark);
   wk_gui_activate ("style-light");
-  assert_false (wk_scene_spec (scene ())->dark);
+  assert_false (wk_scene_spec (wk_gui_scene ())->dark);
 }
 
 static void
@@ -166,7 +155,7 @@ test_the_window_shows_the_picture_and_the_selection_over_it (void **state)
 
   wk_gui_open_text (wk_gui_small_trace ());
   point = wk_gui_row_point (wk_gui_find_slice ("Choreographer#doFrame"));
-  point.x = wk_gui_timeline_point (wk_scene_x_of (scene (), wk_gui_ms (2)), 0).x + 1;
+  point.x = wk_gui_timeline_point (wk_scene_x_of (wk_gui_scene (), wk_gui_ms (2)), 0).x + 1;
   assert_int_equal (wk_gui_color_at (point), wk_palette_name (palette, "Choreographer#doFrame"));
 
   wk_gui_click (point);

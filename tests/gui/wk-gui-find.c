@@ -140,6 +140,19 @@ wk_gui_status_is (const char *status)
   return g_str_equal (g_variant_get_string (state, NULL), status);
 }
 
+const WkScene *
+wk_gui_scene (void)
+{
+  wk_gui_settle ();
+  return wk_timeline_get_scene (gui.timeline);
+}
+
+WkLayout *
+wk_gui_layout (void)
+{
+  return wk_timeline_get_layout (gui.timeline);
+}
+
 WkTrace *
 wk_gui_trace (void)
 {

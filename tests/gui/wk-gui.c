@@ -126,12 +126,7 @@ wk_gui_set_up (void **state)
   g_object_add_weak_pointer (G_OBJECT (gui.window), (gpointer *) &gui.window);
 
   gtk_window_present (GTK_WINDOW (gui.window));
-  wk_gui_wait (gdk_surface_get_mapped (gtk_native_get_surface (GTK_NATIVE (gui.window))));
-  wk_gui_xdotool ("mousemove 400 20");
-
-  /* There is no window manager to give it the focus, and it can take that only once it is shown. */
-  gtk_window_present (GTK_WINDOW (gui.window));
-  wk_gui_wait (gtk_window_is_active (GTK_WINDOW (gui.window)));
+  wk_gui_focus (gui.window);
   return 0;
 }
 
@@ -294,6 +289,15 @@ wk_gui_open_text (const char *text)
   wk_gui_open (path);
 }
 
+const char *
+wk_gui_open_as (const char *name)
+{
+  g_autofree char *path = wk_test_write (name, wk_gui_small_trace (), -1);
+
+  wk_gui_open (path);
+  return wk_page_get_path (gui.page);
+}
+
 static void
 on_exited (GObject *process, GAsyncResult *result, gpointer exited)
 {
@@ -385,6 +389,18 @@ wk_gui_drag (int button, WkPoint from, WkPoint to)
   wk_gui_xdotool ("mousedown %d mousemove %d %d", button, (from.x + to.x) / 2, (from.y + to.y) / 2);
   wk_gui_point_at (to);
   wk_gui_xdotool ("mouseup %d", button);
+}
+
+/* There is no window manager to give it the focus, and it can take that only once it is shown. */
+void
+wk_gui_focus (gpointer widget)
+{
+  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (widget));
+
+  wk_gui_wait (gdk_surface_get_mapped (gtk_native_get_surface (GTK_NATIVE (window))));
+  wk_gui_xdotool ("mousemove 400 20");
+  gtk_window_present (window);
+  wk_gui_wait (gtk_window_is_active (window));
 }
 
 void

@@ -67,6 +67,9 @@ void wk_gui_settle (void);
 void wk_gui_open (const char *path);
 void wk_gui_open_text (const char *text);
 
+/* The same for wk_gui_small_trace (), in a file called @name. Returns the tab's path. */
+const char *wk_gui_open_as (const char *name);
+
 /* Returns the path of a trace that tests/tracegen wrote with @arguments. */
 char *wk_gui_simulate (const char *arguments);
 
@@ -94,6 +97,9 @@ void wk_gui_type (const char *text);
 void wk_gui_point_at (WkPoint point);
 void wk_gui_click (WkPoint point);
 void wk_gui_drag (int button, WkPoint from, WkPoint to);
+
+/* Gives the keys to the window that @widget is in. */
+void wk_gui_focus (gpointer widget);
 
 /* Activates the window's @action, such as "zoom-in" or "find('draw')". */
 void wk_gui_activate (const char *action);
@@ -124,6 +130,10 @@ WkColor wk_gui_color_at (WkPoint point);
 /* Whether the state of the action "status" is @status. */
 gboolean wk_gui_status_is (const char *status);
 
+/* What the timeline shows once it has settled. */
+const WkScene *wk_gui_scene (void);
+
+WkLayout *wk_gui_layout (void);
 WkTrace *wk_gui_trace (void);
 WkRange wk_gui_view (void);
 const WkSelection *wk_gui_selection (void);
