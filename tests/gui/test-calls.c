@@ -448,6 +448,21 @@ test_a_new_call_chart_ends_a_drag_in_the_old_one (void **state)
   wk_gui_xdotool ("mouseup 1");
 }
 
+static void
+test_a_held_key_stops_moving_the_chart_that_the_pointer_has_left (void **state)
+{
+  WkTimeline *chart;
+
+  open_bottom_up ();
+  chart = wk_calls_pane_get_chart (WK_CALLS_PANE (wk_gui_find_widget (WK_TYPE_CALLS_PANE)));
+  run ("show-call-chart");
+  wk_gui_point_at (wk_gui_widget_point (GTK_WIDGET (chart)));
+  wk_gui_xdotool ("keydown w");
+  assert_false (wk_timeline_is_settled (chart));
+  wk_gui_point_at (wk_gui_widget_point (GTK_WIDGET (gui.timeline)));
+  wk_gui_wait (wk_timeline_is_settled (chart));
+}
+
 int
 main (void)
 {
@@ -466,6 +481,7 @@ main (void)
     wk_gui_test (test_one_thread_of_a_profile_is_chosen_from_a_list),
     wk_gui_test (test_a_selected_heap_dump_is_shown_with_its_classes),
     wk_gui_test (test_a_new_call_chart_ends_a_drag_in_the_old_one),
+    wk_gui_test (test_a_held_key_stops_moving_the_chart_that_the_pointer_has_left),
   };
 
   return wk_gui_run_tests (tests);

@@ -166,6 +166,43 @@ test_a_copy_has_rows_that_were_never_on_screen (void **state)
         strstr (lines[event + 1], wk_time_ftrace (wk_event_time (wk_gui_trace (), event)).text));
 }
 
+/* Whether they are shown or not. */
+static guint
+count_widgets (GtkWidget *root, GType type)
+{
+  guint count = G_TYPE_CHECK_INSTANCE_TYPE (root, type);
+
+  for (GtkWidget *child = gtk_widget_get_first_child (root); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    count += count_widgets (child, type);
+  return count;
+}
+
+static void
+test_the_pane_is_built_when_it_is_first_shown (void **state)
+{
+  wk_gui_open_text (wk_gui_small_trace ());
+  assert_int_equal (count_widgets (GTK_WIDGET (gui.page), WK_TYPE_LIST_PANE), 0);
+  wk_gui_click_label ("Events");
+  wk_gui_wait (wk_gui_find_label ("23 events"));
+  assert_int_equal (count_widgets (GTK_WIDGET (gui.page), WK_TYPE_LIST_PANE), 1);
+}
+
+static void
+test_a_hidden_table_and_closed_lists_keep_no_cells (void **state)
+{
+  GtkWidget *pane;
+
+  open_small_trace ();
+  pane = wk_gui_find_widget (WK_TYPE_LIST_PANE);
+  wk_gui_tick ("All Names", "sched_wakeup");
+  wk_gui_wait (wk_gui_cell (WAKEUP_DATA));
+  wk_gui_activate ("show-details");
+  wk_gui_wait (count_widgets (pane, GTK_TYPE_INSCRIPTION) == 0);
+  show_pane ();
+  wk_gui_wait (wk_gui_cell (WAKEUP_DATA));
+}
+
 int
 main (void)
 {
@@ -178,6 +215,8 @@ main (void)
     wk_gui_test (test_the_list_goes_to_what_was_selected_even_while_it_was_hidden),
     wk_gui_test (test_going_to_a_time_scrolls_the_list),
     wk_gui_test (test_a_copy_has_rows_that_were_never_on_screen),
+    wk_gui_test (test_the_pane_is_built_when_it_is_first_shown),
+    wk_gui_test (test_a_hidden_table_and_closed_lists_keep_no_cells),
   };
 
   return wk_gui_run_tests (tests);

@@ -311,6 +311,21 @@ test_the_palette_prefers_the_starts_of_words (void **state)
   assert_true (place_in_palette ("Expand All Groups") < place_in_palette ("Select Next"));
 }
 
+static void
+test_panes_that_were_never_shown_know_the_last_region (void **state)
+{
+  const WkRange range = { wk_gui_ms (0), wk_gui_ms (65) };
+
+  wk_gui_open_text (wk_gui_small_trace ());
+  wk_session_select (gui.session, &(WkSelection){ WK_SELECTION_REGION, .range = range });
+  wk_session_select (gui.session, &(WkSelection){ WK_SELECTION_ROW, wk_gui_find_slice ("draw") });
+  wk_gui_show_pane ("statistics", WK_TYPE_STATISTICS_PANE);
+  wk_gui_wait (wk_gui_cell ("measure"));
+  wk_gui_activate ("histogram('draw')");
+  wk_gui_click_label ("Selected Region");
+  wk_gui_wait (wk_gui_find_label ("Slices 2"));
+}
+
 int
 main (void)
 {
@@ -327,6 +342,7 @@ main (void)
     wk_gui_test (test_the_palette_and_the_actions_change_the_colours),
     wk_gui_test (test_going_back_returns_to_the_same_tracks_in_one_step),
     wk_gui_test (test_the_palette_prefers_the_starts_of_words),
+    wk_gui_test (test_panes_that_were_never_shown_know_the_last_region),
   };
 
   return wk_gui_run_tests (tests);

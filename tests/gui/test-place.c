@@ -171,6 +171,7 @@ take_a_place (void)
   wk_gui_click (wk_gui_row_point (wk_gui_find_slice ("measure")));
   wk_gui_press ("p f");
   wk_gui_settle ();
+  assert_int_equal (wk_gui_selected_row (), wk_gui_find_slice ("measure"));
   add_note (wk_gui_ms (5), "mine");
   return wk_gui_view ();
 }

@@ -204,6 +204,19 @@ test_preferences_show_and_clear_the_cache_under_an_open_trace (void **state)
   wk_gui_wait (wk_gui_selected_row () == wk_gui_find_slice ("measure"));
 }
 
+static void
+test_the_main_menu_opens_by_its_key_each_time (void **state)
+{
+  for (guint i = 0; i < 2; i++)
+    {
+      wk_gui_press ("F10");
+      wk_gui_wait (wk_gui_find_label ("About Wakeline"));
+      wk_gui_press ("Escape");
+      wk_gui_wait (wk_gui_find_label ("About Wakeline") == NULL);
+      wk_gui_focus (gui.window);
+    }
+}
+
 int
 main (void)
 {
@@ -216,6 +229,7 @@ main (void)
     wk_gui_test (test_the_recent_list_is_short_and_has_no_path_twice),
     wk_gui_test (test_a_changed_file_is_offered_and_reloads_in_place),
     wk_gui_test (test_preferences_show_and_clear_the_cache_under_an_open_trace),
+    wk_gui_test (test_the_main_menu_opens_by_its_key_each_time),
   };
 
   return wk_gui_run_tests (tests);
