@@ -375,11 +375,15 @@ wk_gui_point_at (WkPoint point)
   wk_gui_xdotool ("mousemove %d %d", point.x, point.y);
 }
 
+/* After a layout, GTK makes up a motion from the pointer's present state. If the button is up by
+ * then and its release still on the way, that cancels the gesture. So the button stays down a
+ * while. */
 void
 wk_gui_click (WkPoint point)
 {
   wk_gui_point_at (point);
-  wk_gui_xdotool ("click 1");
+  wk_gui_xdotool ("mousedown 1");
+  wk_gui_xdotool ("mouseup 1");
 }
 
 void
