@@ -4,6 +4,7 @@
 
 #include "wk-calls-job.h"
 #include "wk-flame.h"
+#include "wk-patience.h"
 #include "wk-task.h"
 #include "wk-theme.h"
 
@@ -41,7 +42,7 @@ struct _WkCallTable
   guint sort_column;
   WkCallRows *rows;
   GCancellable *job;
-  guint patience_source;
+  WkPatience patience;
 };
 
 typedef struct
@@ -186,16 +187,11 @@ cursor_after (const WkCallTable *self, const Job *job, const WkCallRows *rows)
   return rows->cursor;
 }
 
-static gboolean
-on_out_of_patience (gpointer user_data)
+static void
+on_out_of_patience (gpointer self)
 {
-  const double faded = 0.5;
-  WkCallTable *self = user_data;
-
-  self->patience_source = 0;
-  gtk_widget_set_opacity (GTK_WIDGET (self), faded);
-  gtk_widget_set_cursor_from_name (GTK_WIDGET (self), "progress");
-  return G_SOURCE_REMOVE;
+  wk_widget_set_faded (self, TRUE);
+  gtk_widget_set_cursor_from_name (self, "progress");
 }
 
 static void
@@ -203,8 +199,8 @@ give_up_job (WkCallTable *self)
 {
   g_cancellable_cancel (self->job);
   g_clear_object (&self->job);
-  g_clear_handle_id (&self->patience_source, g_source_remove);
-  gtk_widget_set_opacity (GTK_WIDGET (self), 1);
+  wk_patience_stop (&self->patience);
+  wk_widget_set_faded (self, FALSE);
   gtk_widget_set_cursor (GTK_WIDGET (self), NULL);
 }
 
@@ -251,7 +247,7 @@ wk_call_table_change (WkCallTable *self, WkRowsChange change)
   job->cursor = wk_table_get_cursor (self->table);
   job->change = change;
   self->job = g_cancellable_new ();
-  self->patience_source = g_timeout_add (WK_CALLS_PATIENCE_MS, on_out_of_patience, self);
+  wk_patience_start (&self->patience, on_out_of_patience, self);
   wk_task_run (g_task_new (self, self->job, on_listed, NULL), list_in_thread, job, free_job);
 }
 

@@ -6,9 +6,6 @@
 #include "wk-layout.h"
 #include "wk-search.h"
 
-/* A job that takes longer shows that it is at work. */
-#define WK_CALLS_PATIENCE_MS 200
-
 /* ---- What a trace offers ---- */
 
 /* Immutable and reference-counted. */

@@ -5,6 +5,7 @@
 #include "wk-calls-pane-private.h"
 #include "wk-labels.h"
 #include "wk-text.h"
+#include "wk-widgets.h"
 
 #define MAX_CHIP_CHARACTERS 36
 
@@ -180,12 +181,12 @@ update_summary (WkCallsPane *self)
   gtk_label_set_text (self->summary, wk_text_unsteer (text->str));
   if (calls != NULL)
     g_string_append_printf (text, "\n%s", describe_whole (wk_calls_info (calls)));
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->summary), text->str);
+  wk_widget_update_tooltip (self->summary, text->str);
 
   gtk_widget_set_visible (self->whole_button,
                           self->scope.selection.kind != WK_SELECTION_NONE && self->dump == WK_NONE);
   gtk_widget_set_visible (self->caveats, caveats != NULL);
-  gtk_widget_set_tooltip_text (self->caveats, caveats);
+  wk_widget_update_tooltip (self->caveats, caveats);
 }
 
 static void

@@ -6,6 +6,7 @@
 #include "wk-class-table.h"
 #include "wk-flame-chart.h"
 #include "wk-legend.h"
+#include "wk-patience.h"
 
 /* A function that the user hid or focused on. Of several focuses, the last is in force. */
 typedef struct
@@ -40,7 +41,7 @@ struct _WkCallsPane
   /* The answer. */
   WkCallResults results;
   GCancellable *job;
-  guint patience_source;
+  WkPatience patience;
   gboolean is_stale;       /* the view needs a job that has not begun */
   gboolean chart_is_stale; /* the Call Chart needs a layout */
   gboolean keeps_place;    /* the next Flame Chart is of the same stacks as the last */

@@ -165,20 +165,14 @@ show_results (WkCallsPane *self)
 void
 wk_calls_pane_show_busy (WkCallsPane *self, gboolean busy)
 {
-  const double faded = 0.5;
-
   gtk_spinner_set_spinning (self->spinner, busy);
-  gtk_widget_set_opacity (GTK_WIDGET (self->views), busy ? faded : 1);
+  wk_widget_set_faded (self->views, busy);
 }
 
-static gboolean
-on_out_of_patience (gpointer user_data)
+static void
+on_out_of_patience (gpointer self)
 {
-  WkCallsPane *self = user_data;
-
-  self->patience_source = 0;
   wk_calls_pane_show_busy (self, TRUE);
-  return G_SOURCE_REMOVE;
 }
 
 void
@@ -186,7 +180,7 @@ wk_calls_pane_give_up_job (WkCallsPane *self)
 {
   g_cancellable_cancel (self->job);
   g_clear_object (&self->job);
-  g_clear_handle_id (&self->patience_source, g_source_remove);
+  wk_patience_stop (&self->patience);
 }
 
 static void
@@ -247,7 +241,7 @@ start_job_if_stale (WkCallsPane *self)
   };
   self->is_stale = FALSE;
   self->job = g_cancellable_new ();
-  self->patience_source = g_timeout_add (WK_CALLS_PATIENCE_MS, on_out_of_patience, self);
+  wk_patience_start (&self->patience, on_out_of_patience, self);
   wk_calls_job_run (&job, self, self->job, on_job_done);
   wk_call_request_clear (&job.request);
 }
