@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "wk-bulk.h"
 #include "wk-error.h"
 
 #define MOST_TRACKS 1000000
@@ -13,7 +14,7 @@ typedef struct
   WkRow first; /* once written */
 } Lane;
 
-typedef struct
+typedef struct WkGrowingTrack
 {
   WkTrack track;
   WkLaneId top;
@@ -53,7 +54,6 @@ wk_lanes_new (WkTraceWriter *writer, GError **error)
   lanes->writer = writer;
   lanes->first_track = count_written (lanes, WK_TABLE_TRACKS, sizeof (WkTrack));
   lanes->first_row = wk_trace_writer_count_rows (lanes->writer);
-  lanes->tracks = g_array_new (FALSE, FALSE, sizeof (Track));
   for (WkRowPart part = 0; part < WK_N_PARTS; part++)
     lanes->lanes[part] = g_array_new (FALSE, FALSE, sizeof (Lane));
   for (WkRowPart part = 0; part < WK_N_PARTS; part++)
@@ -66,7 +66,7 @@ void
 wk_lanes_free (WkLanes *lanes)
 {
   wk_side_job_wait (&lanes->dropping);
-  g_array_unref (lanes->tracks);
+  wk_bulk_free (lanes->tracks);
   for (WkRowPart part = 0; part < WK_N_PARTS; part++)
     {
       g_array_unref (lanes->lanes[part]);
@@ -82,20 +82,20 @@ wk_lanes_add_track (WkLanes *lanes, WkTrackType type, guint32 owner, WkStringId 
     { .type = type, .owner = owner, .name = name }, WK_NONE, WK_NONE, part_of (type)
   };
 
-  g_array_append_val (lanes->tracks, track);
-  return lanes->first_track + lanes->tracks->len - 1;
+  wk_bulk_append (lanes->tracks, lanes->n_tracks, track);
+  return lanes->first_track + lanes->n_tracks - 1;
 }
 
 WkTrack *
 wk_lanes_track (WkLanes *lanes, WkTrackId track)
 {
-  return &g_array_index (lanes->tracks, Track, track - lanes->first_track).track;
+  return &lanes->tracks[track - lanes->first_track].track;
 }
 
 WkLaneId
 wk_lanes_add_lane (WkLanes *lanes, WkTrackId track, WkLaneId above)
 {
-  Track *owner = &g_array_index (lanes->tracks, Track, track - lanes->first_track);
+  Track *owner = &lanes->tracks[track - lanes->first_track];
   Lane lane = { .below = WK_NONE };
   const WkLaneId id = lanes->lanes[owner->part]->len * WK_N_PARTS + owner->part;
 
@@ -131,7 +131,7 @@ wk_lanes_check (const WkLanes *lanes, GError **error)
         return wk_file_set_write_error (error, spill->failure);
       n_rows += spill->n_rows;
     }
-  if (lanes->first_track + lanes->tracks->len > MOST_TRACKS)
+  if (lanes->first_track + lanes->n_tracks > MOST_TRACKS)
     g_set_error_literal (error, WK_ERROR, WK_ERROR_LIMIT,
                          _("The trace has more than a million tracks, which is the limit."));
   else if (n_rows > MOST_ROWS)
@@ -202,13 +202,14 @@ static gpointer
 write_rows (gpointer data)
 {
   Writing *writing = data;
-  const GArray *tracks = writing->lanes->tracks;
+  const Track *tracks = writing->lanes->tracks;
 
   if (writing->spent != NULL)
     wk_row_spill_clear (writing->spent);
-  for (guint i = 0; i < tracks->len && !g_cancellable_is_cancelled (writing->cancellable); i++)
-    if (g_array_index (tracks, Track, i).part == writing->part)
-      list_lanes (writing, &g_array_index (tracks, Track, i));
+  for (guint i = 0;
+       i < writing->lanes->n_tracks && !g_cancellable_is_cancelled (writing->cancellable); i++)
+    if (tracks[i].part == writing->part)
+      list_lanes (writing, &tracks[i]);
   write_listed (writing);
   return NULL;
 }
@@ -266,7 +267,7 @@ gboolean
 wk_lanes_write (
     WkLanes *lanes, WkTrackFunc func, gpointer user_data, GCancellable *cancellable, GError **error)
 {
-  Track *tracks = (Track *) lanes->tracks->data;
+  Track *tracks = lanes->tracks;
   WkRow next_row = wk_trace_writer_count_rows (lanes->writer);
 
   for (WkRowPart part = 0; part < WK_N_PARTS; part++)
@@ -276,13 +277,13 @@ wk_lanes_write (
     return FALSE;
   for (WkRowPart part = 0; part < WK_N_PARTS; part++)
     {
-      for (guint i = 0; i < lanes->tracks->len; i++)
+      for (guint i = 0; i < lanes->n_tracks; i++)
         if (tracks[i].part == part)
           next_row = number_rows (lanes, &tracks[i], lanes->first_track + i, next_row);
       write_part (lanes, part, cancellable);
     }
   drop_last_spill (lanes);
-  for (guint i = 0; i < lanes->tracks->len; i++)
+  for (guint i = 0; i < lanes->n_tracks; i++)
     {
       WK_FILE_WRITER_PUT (wk_trace_writer_table (lanes->writer, WK_TABLE_TRACKS), WkTrack,
                           tracks[i].track);

@@ -23,6 +23,8 @@ typedef enum
  * id. */
 typedef guint32 WkLaneId;
 
+typedef struct WkGrowingTrack WkGrowingTrack;
+
 /* Private, and here only so that adding a row is inlined. */
 typedef struct
 {
@@ -30,7 +32,8 @@ typedef struct
   WkSideJob dropping; /* of the last spill */
   WkTraceWriter *writer;
   WkTrackId first_track;
-  GArray *tracks;
+  WkGrowingTrack *tracks; /* in bulk */
+  guint n_tracks;
   GArray *lanes[WK_N_PARTS];
   WkRow first_row;
 } WkLanes;

@@ -61,17 +61,23 @@ compare_names_and_ids (gconstpointer first, gconstpointer second)
   return order != 0 ? order : COMPARE (a->id, b->id);
 }
 
-/* Returns the sorted names of the threads, of the processes or, for any other @kind, the tracks. */
+/* Returns the sorted names of the threads, of the processes or, for any other @kind, the tracks.
+ * If @only is not NULL, they are those that equal it. */
 static GArray *
-list_names (const WkTrace *trace, WkSelectionKind kind)
+list_names (const WkTrace *trace, WkSelectionKind kind, const Name *only)
 {
   const guint32 count = kind == WK_SELECTION_THREAD    ? trace->n_threads
                         : kind == WK_SELECTION_PROCESS ? trace->n_processes
                                                        : trace->n_tracks;
-  GArray *names = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (Name)), count);
+  GArray *names = g_array_new (FALSE, FALSE, sizeof (Name));
 
   for (guint32 id = 0; id < count; id++)
-    g_array_index (names, Name, id) = name_of (trace, kind, id);
+    {
+      const Name name = name_of (trace, kind, id);
+
+      if (only == NULL || compare_names (&name, only) == 0)
+        g_array_append_val (names, name);
+    }
   g_array_sort (names, compare_names_and_ids);
   return names;
 }
@@ -130,14 +136,21 @@ write_name (const GArray *names, Name name)
   return object;
 }
 
+static JsonObject *
+write_one (const WkTrace *trace, WkSelectionKind kind, guint32 id)
+{
+  const Name name = name_of (trace, kind, id);
+  g_autoptr (GArray) names = list_names (trace, kind, &name);
+
+  return write_name (names, name);
+}
+
 static void
 write_row (JsonObject *object, const WkTrace *trace, WkRow row)
 {
-  g_autoptr (GArray) names = list_names (trace, WK_SELECTION_ROW);
   const WkLane *lane = wk_row_lane (trace, row);
 
-  json_object_set_object_member (
-      object, "on", write_name (names, name_of (trace, WK_SELECTION_ROW, lane->track)));
+  json_object_set_object_member (object, "on", write_one (trace, WK_SELECTION_ROW, lane->track));
   json_object_set_int_member (object, "level", lane->level);
   json_object_set_int_member (object, "start", wk_row_start (trace, row));
   write_nth (object, row - wk_lane_first_from (trace, lane, wk_row_start (trace, row)));
@@ -151,7 +164,7 @@ write_region (JsonObject *object, const WkTrace *trace, const WkSelection *regio
   if (region->tracks == NULL)
     return;
 
-  g_autoptr (GArray) names = list_names (trace, region->kind);
+  g_autoptr (GArray) names = list_names (trace, region->kind, NULL);
   JsonArray *tracks = json_array_new ();
 
   for (guint i = 0; i < region->tracks->len; i++)
@@ -189,22 +202,23 @@ wk_selection_to_json (const WkTrace *trace, const WkSelection *selection)
       write_nth (object, id - wk_trace_first_event_from (trace, wk_event_time (trace, id)));
     }
   else
-    {
-      g_autoptr (GArray) names = list_names (trace, selection->kind);
-
-      json_object_set_object_member (object, "on",
-                                     write_name (names, name_of (trace, selection->kind, id)));
-    }
+    json_object_set_object_member (object, "on", write_one (trace, selection->kind, id));
   return object;
 }
 
 /* ---- Reading ---- */
 
-static guint32
-read_name (const GArray *names, JsonObject *object)
+static Name
+read_name (JsonObject *object)
 {
-  const Name name = { wk_member_text (object, "type"), wk_member_int (object, "owner", 0),
-                      wk_member_text (object, "owner"), wk_member_text (object, "name") };
+  return (Name){ wk_member_text (object, "type"), wk_member_int (object, "owner", 0),
+                 wk_member_text (object, "owner"), wk_member_text (object, "name") };
+}
+
+static guint32
+find_named (const GArray *names, JsonObject *object)
+{
+  const Name name = read_name (object);
   const guint index = read_nth (object, first_from (names, &name), names->len);
 
   if (index == WK_NONE || compare_names (&g_array_index (names, Name, index), &name) != 0)
@@ -244,13 +258,13 @@ compare_tracks (gconstpointer a, gconstpointer b)
 static GArray *
 read_tracks (const WkTrace *trace, JsonArray *array)
 {
-  g_autoptr (GArray) names = list_names (trace, WK_SELECTION_REGION);
+  g_autoptr (GArray) names = list_names (trace, WK_SELECTION_REGION, NULL);
   g_autofree guint8 *seen = g_malloc0 (trace->n_tracks + 1);
   GArray *tracks = g_array_new (FALSE, FALSE, sizeof (WkTrackId));
 
   for (guint i = 0; i < json_array_get_length (array); i++)
     {
-      const WkTrackId track = read_name (names, wk_element_object (array, i));
+      const WkTrackId track = find_named (names, wk_element_object (array, i));
 
       if (track != WK_NONE && !seen[track])
         {
@@ -286,9 +300,11 @@ wk_selection_from_json (const WkTrace *trace, JsonObject *object)
     selection.id = read_event (trace, object);
   else if (selection.kind != WK_SELECTION_NONE)
     {
-      g_autoptr (GArray) names = list_names (trace, selection.kind);
+      JsonObject *on = wk_member_object (object, "on");
+      const Name name = read_name (on);
+      g_autoptr (GArray) names = list_names (trace, selection.kind, &name);
 
-      selection.id = read_name (names, wk_member_object (object, "on"));
+      selection.id = find_named (names, on);
       if (selection.kind == WK_SELECTION_ROW)
         selection.id = read_row (trace, selection.id, object);
     }

@@ -1,5 +1,6 @@
 #include "wk-digests.h"
 
+#include "wk-bulk.h"
 #include "wk-runs.h"
 
 /* A smaller lane is quick to walk anyway. */
@@ -98,18 +99,20 @@ wk_write_digests (WkTraceWriter *writer,
                   GCancellable *cancellable)
 {
   WkFileWriter *runs = wk_trace_writer_table (writer, WK_TABLE_DIGEST_RUNS);
-  g_autofree WkRun *room = g_new (WkRun, MOST_RUNS + BATCH);
+  wk_autobulk WkRun *room = NULL;
 
   for (const WkLane *lane = trace->lanes + first_lane; lane < trace->lanes + trace->n_lanes; lane++)
     {
-      Digest digest = { wk_track_info (trace->tracks[lane->track].type)->rows, 0, room };
+      Digest digest = { wk_track_info (trace->tracks[lane->track].type)->rows };
+      const guint most = MIN ((lane->end - lane->first) / ROWS_PER_RUN, MOST_RUNS);
       guint kept = G_MAXUINT;
 
       if (lane->end - lane->first < LEAST_ROWS || digest.kind == WK_ROW_WAKE ||
           g_cancellable_is_cancelled (cancellable))
         continue;
+      digest.runs = room = wk_bulk_reserve (room, (most + BATCH) * sizeof *room);
       digest.width = first_width (trace, lane);
-      fill (&digest, trace, lane, MIN ((lane->end - lane->first) / ROWS_PER_RUN, MOST_RUNS));
+      fill (&digest, trace, lane, most);
       for (; kept > FEW_RUNS && digest.width <= WK_TIME_MAX; coarsen (&digest))
         {
           /* A finer digest serves for any greater width, so one that is hardly shorter is spared.
