@@ -11,6 +11,8 @@
 /* Longer values may need more lines than they get, so their tooltip holds them whole. */
 #define SHORT_VALUE_CHARS 32
 #define VALUE_LINES 2
+/* GTK finds a label's least width by laying it out at that width: at 1, a line for each letter. */
+#define LEAST_VALUE_CHARS 10
 #define BAR_HEIGHT 8
 #define SWATCH_SIZE 10
 #define CONTROL_PICTURES 0x2400
@@ -183,9 +185,10 @@ new_value (const WkDetail *field, gboolean wide, const Follower *follower)
   g_autofree char *full = wk_details_displayable (field->full != NULL ? field->full : field->value);
   g_autofree char *markup = value_markup (field, value, full);
   gboolean is_long = g_utf8_strlen (full, -1) > SHORT_VALUE_CHARS;
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "selectable", TRUE, "xalign", 0.0F, "yalign",
-                                   0.0F, "hexpand", TRUE, "wrap", TRUE, "wrap-mode",
-                                   PANGO_WRAP_WORD_CHAR, "max-width-chars", 1, NULL);
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "selectable", TRUE, "xalign", 0.0F, "yalign", 0.0F, "hexpand",
+                    TRUE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars",
+                    LEAST_VALUE_CHARS, "max-width-chars", LEAST_VALUE_CHARS, NULL);
 
   gtk_label_set_markup (GTK_LABEL (label), markup);
   gtk_widget_set_valign (label, GTK_ALIGN_BASELINE);

@@ -42,8 +42,9 @@ wk_disk_queue_push (WkDiskFunc work,
   Entry *entry = g_new (Entry, 1);
 
   *entry = (Entry){ work, done, free_job, job, g_object_ref (cancellable) };
+  /* A thread of its own: each that once held a large document would keep that much of a heap. */
   if (queue == NULL)
-    queue = g_thread_pool_new (run, NULL, 1, FALSE, NULL);
+    queue = g_thread_pool_new (run, NULL, 1, TRUE, NULL);
   g_thread_pool_push (queue, entry, NULL);
 }
 
