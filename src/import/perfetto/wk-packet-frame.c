@@ -50,6 +50,9 @@ wk_packet_frame (WireBytes bytes, WkEnvelope *envelope)
 
   fields = bytes;
   bytes.at = wk_envelope_read (envelope, bytes.at, bytes.end);
+  if (G_LIKELY (missing == 0 && wire_is_empty (bytes) &&
+                !(envelope->flags & (WK_ENVELOPE_OVERRUNS | WK_ENVELOPE_IS_COMPRESSED))))
+    return (WkPacketFrame){ WK_VERDICT_WHOLE, frame.size };
   if (envelope->flags & WK_ENVELOPE_OVERRUNS)
     return frame;
   while ((envelope->flags & WK_ENVELOPE_IS_COMPRESSED) && wire_next (&fields, &field))
