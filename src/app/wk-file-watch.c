@@ -3,14 +3,14 @@
 #include "wk-task.h"
 
 #define ATTRIBUTES                                                                                 \
-  G_FILE_ATTRIBUTE_STANDARD_TYPE "," G_FILE_ATTRIBUTE_STANDARD_SIZE                                \
-                                 "," G_FILE_ATTRIBUTE_ETAG_VALUE "," G_FILE_ATTRIBUTE_UNIX_INODE
+  "standard::type,standard::size,etag::value,unix::inode,time::changed,time::changed-usec"
 
 struct WkFileWatch
 {
   GFile *file;
   void (*changed) (gpointer user_data);
   gpointer user_data;
+  gint64 since;
 
   GCancellable *cancellable;
   GFileMonitor *monitor;
@@ -77,6 +77,17 @@ begin (GTask *task, gpointer file, gpointer unused, GCancellable *cancellable)
   g_task_return_pointer (task, info, g_object_unref);
 }
 
+/* A time in the future is another computer's, and says nothing. */
+static gboolean
+has_changed_since (GFileInfo *info, gint64 since)
+{
+  const guint64 time =
+      g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_TIME_CHANGED) * G_USEC_PER_SEC +
+      g_file_info_get_attribute_uint32 (info, G_FILE_ATTRIBUTE_TIME_CHANGED_USEC);
+
+  return time > (guint64) since && time <= (guint64) g_get_real_time ();
+}
+
 static void
 on_begun (GObject *file, GAsyncResult *result, gpointer user_data)
 {
@@ -87,6 +98,9 @@ on_begun (GObject *file, GAsyncResult *result, gpointer user_data)
     return;
 
   watch->first_stamp = dup_stamp (info);
+  /* No stamp is empty, so the check below reports the change. */
+  if (watch->first_stamp != NULL && has_changed_since (info, watch->since))
+    *watch->first_stamp = '\0';
   watch->last_stamp = g_strdup (watch->first_stamp);
   watch->monitor = g_object_steal_data (G_OBJECT (info), "monitor");
   if (watch->monitor != NULL)
@@ -95,11 +109,12 @@ on_begun (GObject *file, GAsyncResult *result, gpointer user_data)
 }
 
 WkFileWatch *
-wk_file_watch_new (const char *path, void (*changed) (gpointer), gpointer user_data)
+wk_file_watch_new (const char *path, gint64 since, void (*changed) (gpointer), gpointer user_data)
 {
   WkFileWatch *watch = g_new (WkFileWatch, 1);
 
-  *watch = (WkFileWatch){ g_file_new_for_path (path), changed, user_data, g_cancellable_new () };
+  *watch =
+      (WkFileWatch){ g_file_new_for_path (path), changed, user_data, since, g_cancellable_new () };
   wk_task_run (g_task_new (watch->file, watch->cancellable, on_begun, watch), begin, NULL, NULL);
   return watch;
 }

@@ -14,8 +14,10 @@ typedef enum
   WK_FILE_GONE,
 } WkFileState;
 
-/* @changed is called at each new change, also if the state stays WK_FILE_CHANGED. */
-WkFileWatch *wk_file_watch_new (const char *path, void (*changed) (gpointer), gpointer user_data);
+/* @changed is called at each new change, also if the state stays WK_FILE_CHANGED. One after @since,
+ * a g_get_real_time (), counts even if it came before the watch. */
+WkFileWatch *
+wk_file_watch_new (const char *path, gint64 since, void (*changed) (gpointer), gpointer user_data);
 void wk_file_watch_free (WkFileWatch *watch);
 
 /* Looks at the file again, without being told of a change. */

@@ -19,6 +19,7 @@ struct WkOpenJob
   const WkOpenCallbacks *callbacks;
   gpointer user_data;
   guint progress_timeout;
+  gint64 began;
 
   int progress;         /* atomic, in parts of PROGRESS_SCALE */
   gboolean has_indexed; /* it was no mere reopening, which reports nothing but its end */
@@ -162,6 +163,7 @@ wk_open_job_start (const char *path, const char *mapping)
   job->path = g_strdup (path);
   job->mapping = g_strdup (mapping);
   job->cancellable = g_cancellable_new ();
+  job->began = g_get_real_time ();
   job->progress = -PROGRESS_SCALE;
   job->progress_timeout = g_timeout_add (PROGRESS_INTERVAL_MS, report_progress, job);
 
@@ -175,6 +177,12 @@ wk_open_job_listen (WkOpenJob *job, const WkOpenCallbacks *callbacks, gpointer u
 {
   job->callbacks = callbacks;
   job->user_data = user_data;
+}
+
+gint64
+wk_open_job_began (const WkOpenJob *job)
+{
+  return job->began;
 }
 
 void

@@ -23,6 +23,9 @@ typedef struct
 /* @mapping is as in WkLoadOptions. Listen to the job, or free it, before the main loop turns. */
 WkOpenJob *wk_open_job_start (const char *path, const char *mapping);
 
+/* As g_get_real_time (). */
+gint64 wk_open_job_began (const WkOpenJob *job);
+
 /* @callbacks must outlive the job. */
 void wk_open_job_listen (WkOpenJob *job, const WkOpenCallbacks *callbacks, gpointer user_data);
 

@@ -37,7 +37,8 @@ wk_page_watch_file (WkPage *self)
   g_clear_pointer (&self->watch, wk_file_watch_free);
   gtk_widget_hide (self->file_bar);
   if (wk_page_has_file (self))
-    self->watch = wk_file_watch_new (self->path, on_file_changed, self);
+    self->watch =
+        wk_file_watch_new (self->path, wk_open_job_began (self->job), on_file_changed, self);
 }
 
 /* A monitor hears nothing of another computer's writes, nor of those behind a link. */

@@ -4,11 +4,9 @@
 
 #include "wk-load.h"
 #include "wk-page-private.h"
+#include "wk-patience.h"
 #include "wk-text.h"
 #include "wk-viewport.h"
-
-/* A load that is over sooner shows no progress, which would only flash. In microseconds. */
-#define PATIENCE 180000
 
 /* ---- What is shown ---- */
 
@@ -214,7 +212,7 @@ on_progress (double fraction, gpointer user_data)
   GtkProgressBar *bar =
       self->status == WK_STATUS_LOADING ? self->loading_progress : self->preview_progress;
 
-  if (g_get_monotonic_time () - self->load_began > PATIENCE)
+  if (g_get_monotonic_time () - self->load_began > WK_PATIENCE_MS * G_TIME_SPAN_MILLISECOND)
     gtk_revealer_set_reveal_child (self->loading_revealer, TRUE);
   if (fraction < 0)
     gtk_progress_bar_pulse (bar);

@@ -1,6 +1,7 @@
 #include <glib/gstdio.h>
 
 #include "wk-cache.h"
+#include "wk-file-watch.h"
 #include "wk-gui-pane.h"
 #include "wk-recent.h"
 #include "wk-settings.h"
@@ -181,6 +182,25 @@ test_a_changed_file_is_offered_and_reloads_in_place (void **state)
 }
 
 static void
+count_change (gpointer count)
+{
+  ++*(guint *) count;
+}
+
+static void
+test_a_change_between_a_loads_start_and_its_watch_is_noticed (void **state)
+{
+  const gint64 began = g_get_real_time () - G_TIME_SPAN_MINUTE;
+  guint n_changes = 0;
+  WkFileWatch *watch =
+      wk_file_watch_new (wk_gui_open_as ("early.txt"), began, count_change, &n_changes);
+
+  wk_gui_wait (n_changes == 1);
+  assert_int_equal (wk_file_watch_get_state (watch), WK_FILE_CHANGED);
+  wk_file_watch_free (watch);
+}
+
+static void
 test_preferences_show_and_clear_the_cache_under_an_open_trace (void **state)
 {
   g_autoptr (GArray) recent = NULL;
@@ -228,6 +248,7 @@ main (void)
     wk_gui_test (test_recent_traces_open_from_the_start_page_and_by_typing),
     wk_gui_test (test_the_recent_list_is_short_and_has_no_path_twice),
     wk_gui_test (test_a_changed_file_is_offered_and_reloads_in_place),
+    wk_gui_test (test_a_change_between_a_loads_start_and_its_watch_is_noticed),
     wk_gui_test (test_preferences_show_and_clear_the_cache_under_an_open_trace),
     wk_gui_test (test_the_main_menu_opens_by_its_key_each_time),
   };
