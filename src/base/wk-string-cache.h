@@ -37,7 +37,7 @@ wk_string_cache_tag (guint32 hash)
 }
 
 /* Returns the id of @text, or 0 if it is not cached. It may be in either of two neighbouring
- * entries, so that two strings with one home do not keep evicting each other. */
+ * entries, so that two strings with one home, but not one tag, can both stay. */
 G_ALWAYS_INLINE static inline guint32
 wk_string_cache_find (const WkStringCache *cache, const char *text, gsize length)
 {

@@ -104,7 +104,7 @@ a_packet_that_lacks_its_state_is_skipped (void **state)
 {
   g_autoptr (WkTrace) trace = wk_proto_load (
     AT ("sequence: 2 timestamp: 1 flags: 2 previous_dropped: true", "never cleared")
-    AT ("sequence: 2 timestamp: 2 flags: 3", "cleared")
+    AT ("sequence: 2 timestamp: 2 flags: 3 previous_dropped: true previous_dropped: false", "cleared")
     AT ("sequence: 2 timestamp: 3 flags: 2 previous_dropped: true", "after a loss")
     AT ("sequence: 2 timestamp: 4", "needs none")
     AT ("sequence: 2 timestamp: 5 flags: 3 previous_dropped: true", "cleared again"));

@@ -1,11 +1,16 @@
 #include "wk-envelope.h"
 
-#include "wk-packet-frame.h"
-
 static inline guint32
 flag_if (gboolean condition, WkEnvelopeFlags flag)
 {
   return condition ? flag : 0;
+}
+
+/* Of a field that comes twice, the last counts. */
+static inline guint32
+with_flag (guint32 flags, WkEnvelopeFlags flag, gboolean is_set)
+{
+  return (flags & ~flag) | flag_if (is_set, flag);
 }
 
 static inline void
@@ -36,7 +41,7 @@ wk_envelope_read (WkEnvelope *envelope, const guint8 *start, const guint8 *end)
         envelope->clock = field.value;
         break;
       case WK_PACKET_SEQUENCE:
-        flags |= flag_if (field.type == WIRE_VARINT, WK_ENVELOPE_HAS_SEQUENCE);
+        flags = with_flag (flags, WK_ENVELOPE_HAS_SEQUENCE, field.type == WIRE_VARINT);
         envelope->sequence = field.value;
         break;
       case WK_PACKET_FLAGS:
@@ -46,7 +51,7 @@ wk_envelope_read (WkEnvelope *envelope, const guint8 *start, const guint8 *end)
         flags |= flag_if (field.value != 0, WK_ENVELOPE_STATE_CLEARED);
         break;
       case WK_PACKET_PREVIOUS_DROPPED:
-        flags |= flag_if (field.value != 0, WK_ENVELOPE_FOLLOWS_LOSS);
+        flags = with_flag (flags, WK_ENVELOPE_FOLLOWS_LOSS, field.value != 0);
         break;
       case WK_PACKET_MACHINE:
         envelope->machine = field.value;
@@ -55,10 +60,10 @@ wk_envelope_read (WkEnvelope *envelope, const guint8 *start, const guint8 *end)
         flags |= WK_ENVELOPE_HAS_INTERNED;
         break;
       case WK_PACKET_DEFAULTS:
-        flags |= flag_if (field.type == WIRE_BYTES, WK_ENVELOPE_HAS_DEFAULTS);
+        flags = with_flag (flags, WK_ENVELOPE_HAS_DEFAULTS, field.type == WIRE_BYTES);
         break;
       case WK_PACKET_CLOCK_SNAPSHOT:
-        flags |= flag_if (field.type == WIRE_BYTES, WK_ENVELOPE_HAS_SNAPSHOT);
+        flags = with_flag (flags, WK_ENVELOPE_HAS_SNAPSHOT, field.type == WIRE_BYTES);
         break;
       case WK_PACKET_FTRACE:
         flags |= flag_if ((flags & WK_ENVELOPE_HAS_BUNDLE) || field.type != WIRE_BYTES,

@@ -7,6 +7,24 @@
 
 #include "wire-proto.h"
 
+/* Fields of TracePacket that the core reads. */
+typedef enum
+{
+  WK_PACKET_FTRACE = 1,
+  WK_PACKET_CLOCK_SNAPSHOT = 6,
+  WK_PACKET_TIMESTAMP = 8,
+  WK_PACKET_SEQUENCE = 10,
+  WK_PACKET_INTERNED = 12,
+  WK_PACKET_FLAGS = 13,
+  WK_PACKET_STATE_CLEARED = 41,
+  WK_PACKET_PREVIOUS_DROPPED = 42,
+  WK_PACKET_DEFLATED = 50,
+  WK_PACKET_CLOCK = 58,
+  WK_PACKET_DEFAULTS = 59,
+  WK_PACKET_MACHINE = 98,
+  WK_PACKET_ZSTD = 133,
+} WkPacketField;
+
 typedef enum
 {
   WK_ENVELOPE_STATE_CLEARED = 1 << 0, /* this and the next are as in the packet's flags */

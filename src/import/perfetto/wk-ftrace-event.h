@@ -22,6 +22,10 @@ enum
   WK_N_BUNDLE_FIELDS
 };
 
+/* Events are taken so many at a time, which lets their entries in the memo be fetched side by side.
+ */
+#define WK_FTRACE_GROUP 32
+
 /* Fields of FtraceEvent. */
 enum
 {
@@ -58,7 +62,7 @@ typedef struct
   guint64 tid;
   gint flags; /* the kernel's common flags, or -1 */
   guint32 number;
-  gboolean has_late_stamp; /* its time or its thread is not among its first fields */
+  gboolean has_late_stamp; /* wk_ftrace_read_rest () met its time or its thread */
   WireBytes message;
 } WkFtraceHead;
 

@@ -10,9 +10,6 @@
 /* Of the kernel's common flags. */
 #define IN_INTERRUPT (0x08 | 0x10)
 
-/* Events are taken in groups, so that their entries in the memo are fetched side by side. */
-#define GROUP_EVENTS 32
-
 struct WkFtraceTokenizer
 {
   WkFtraceMemo memo;
@@ -151,7 +148,7 @@ add_events (WkFtraceTokenizer *tokenizer, const WireStamped *events, gsize count
   const guint16 cpu = tokenizer->bundle->cpu;
   const guint8 *start = tokenizer->start;
   const guint64 place = tokenizer->bundle->place;
-  WkMemoEntry *entries[GROUP_EVENTS];
+  WkMemoEntry *entries[WK_FTRACE_GROUP];
 
   for (gsize i = 0; i < count; i++)
     entries[i] = G_LIKELY (wk_memo_fits (events[i].rest) && events[i].first <= WK_TIME_MAX &&
@@ -255,7 +252,7 @@ wk_ftrace_tokenizer_add (WkFtraceTokenizer *tokenizer,
                          WireBytes bytes,
                          WkFtraceTokens *tokens)
 {
-  WireStamped events[GROUP_EVENTS];
+  WireStamped events[WK_FTRACE_GROUP];
   WireField field;
 
   tokenizer->bundle = bundle;
@@ -266,7 +263,7 @@ wk_ftrace_tokenizer_add (WkFtraceTokenizer *tokenizer,
     add_loss (tokenizer);
   for (const guint8 *at = bytes.at;; at = bytes.at)
     {
-      const gsize count = wire_take_stamped (&bytes, WK_BUNDLE_EVENT, events, GROUP_EVENTS);
+      const gsize count = wire_take_stamped (&bytes, WK_BUNDLE_EVENT, events, WK_FTRACE_GROUP);
 
       if (count > 0)
         add_events (tokenizer, events, count);

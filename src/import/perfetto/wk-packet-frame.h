@@ -8,24 +8,6 @@
 /* The first byte of every packet: field 1 of the message Trace. */
 #define WK_PACKET_TAG 0x0a
 
-/* Fields of TracePacket that the core reads. */
-typedef enum
-{
-  WK_PACKET_FTRACE = 1,
-  WK_PACKET_CLOCK_SNAPSHOT = 6,
-  WK_PACKET_TIMESTAMP = 8,
-  WK_PACKET_SEQUENCE = 10,
-  WK_PACKET_INTERNED = 12,
-  WK_PACKET_FLAGS = 13,
-  WK_PACKET_STATE_CLEARED = 41,
-  WK_PACKET_PREVIOUS_DROPPED = 42,
-  WK_PACKET_DEFLATED = 50,
-  WK_PACKET_CLOCK = 58,
-  WK_PACKET_DEFAULTS = 59,
-  WK_PACKET_MACHINE = 98,
-  WK_PACKET_ZSTD = 133,
-} WkPacketField;
-
 typedef enum
 {
   WK_VERDICT_WHOLE,

@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 
 #include "wk-error.h"
-#include "wk-packet-frame.h"
 #include "wk-source-kit.h"
 
 /* Each thread that writes has one. */

@@ -72,7 +72,6 @@ void wk_packet_reader_free (WkPacketReader *reader);
 /* @place is that of the chunk's first byte. Fails at the first packet that passes a limit. */
 gboolean wk_packet_reader_add (WkPacketReader *reader,
                                const WkChunk *chunk,
-
                                const GArray *surveys,
                                guint64 place,
                                GError **error);

@@ -335,7 +335,7 @@ wk_run_merger_add (
   if (merger->sorter != NULL)
     {
       wk_sorter_add (merger->sorter, records->items, records->count);
-      records->count = 0;
+      spend (due, records);
       return wk_sorter_check (merger->sorter, error);
     }
   if (records->count > 0)

@@ -1,6 +1,6 @@
 #include "wk-sequence.h"
 
-#include "wk-packet-frame.h"
+#include "wk-envelope.h"
 
 /* InternedData has about fifty fields, and they are searched one by one. */
 #define MOST_TABLES 256

@@ -3,10 +3,8 @@
 #include "wire-stamped.h"
 #include "wk-ftrace-compact.h"
 #include "wk-ftrace.h"
-#include "wk-packet-frame.h"
 
 #define PACKET_FTRACE_STATS 34
-#define GROUP_EVENTS 32
 #define SORT_RUN_BUNDLES (128 * 1024)
 
 /* A larger bundle is noted in pieces, which bounds the memory that decoding takes. */
@@ -129,14 +127,17 @@ note_field (Piece *piece, const WireField *field, WireField *fields)
 static Piece
 take_piece (WireBytes *rest, WireField *fields)
 {
+  const guint8 *limit = rest->at + MIN (wire_size (*rest), LARGEST_PIECE);
   Piece piece = { *rest, G_MAXUINT64, 0 };
-  WireStamped events[GROUP_EVENTS];
+  WireStamped events[WK_FTRACE_GROUP];
   WireField field;
 
-  while (rest->at - piece.bytes.at < LARGEST_PIECE)
+  while (rest->at < limit)
     {
-      const gsize count = wire_take_stamped (rest, WK_BUNDLE_EVENT, events, GROUP_EVENTS);
+      WireBytes within = { rest->at, limit };
+      const gsize count = wire_take_stamped (&within, WK_BUNDLE_EVENT, events, WK_FTRACE_GROUP);
 
+      rest->at = within.at;
       for (gsize i = 0; i < count; i++)
         widen (&piece, events[i].first);
       if (count > 0)

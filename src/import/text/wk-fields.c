@@ -3,6 +3,8 @@
 #include "wk-graph.h"
 #include "wk-payload.h"
 
+#define LONGEST_COMM 15
+
 typedef struct
 {
   WkFieldFunc func;
@@ -51,7 +53,10 @@ ends_in (WkSpan text, const char *suffix)
 static void
 pass_name (WkSpan value, WkSpan *next)
 {
-  for (WkSpan key; find_key (value, "=", &key); value.at = key.end + 1)
+  const char *start = value.at;
+
+  for (WkSpan key; find_key (value, "=", &key) && key.at - start <= LONGEST_COMM + 1;
+       value.at = key.end + 1)
     if (ends_in (key, "pid"))
       {
         *next = key;
