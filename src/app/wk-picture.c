@@ -1,6 +1,28 @@
 #include "wk-picture.h"
 
+#include <malloc.h>
 #include <math.h>
+
+#define FRAME_MARGIN 1.25
+#define LARGEST_ON_HEAP (32 * 1024 * 1024) /* the most that malloc () takes */
+
+/* The software renderer makes and frees pictures as large as the window at each frame. Unless
+ * malloc () keeps their memory, faulting it in again doubles a frame's time. Keeping more than that
+ * would let each worker's heap keep as much. */
+static void
+keep_memory_for_frames (GtkNative *native, double scale)
+{
+  static double kept;
+  const double size = gtk_widget_get_width (GTK_WIDGET (native)) * scale *
+                      gtk_widget_get_height (GTK_WIDGET (native)) * scale * sizeof (guint32) *
+                      FRAME_MARGIN;
+
+  if (size <= kept)
+    return;
+  kept = size;
+  mallopt (M_MMAP_THRESHOLD, (int) MIN (size, LARGEST_ON_HEAP));
+  mallopt (M_TRIM_THRESHOLD, (int) MIN (2 * size, G_MAXINT));
+}
 
 GskRenderNode *
 wk_picture_new (GtkWidget *widget, GBytes *pixels, int width, int height, double scale)
@@ -24,6 +46,7 @@ wk_picture_new (GtkWidget *widget, GBytes *pixels, int width, int height, double
       return gsk_texture_node_new (texture, &bounds);
     }
 
+  keep_memory_for_frames (native, scale);
   /* Without a GPU, GTK 4.8 converts all of a texture, through floats, whenever it draws any of it.
    */
   node = gsk_cairo_node_new (&bounds);
