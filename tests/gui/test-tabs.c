@@ -110,6 +110,14 @@ test_a_drop_opens_new_files_and_turns_to_open_ones (void **state)
   wk_gui_wait (tabs_are ("old* new") || tabs_are ("old new*"));
 }
 
+static gboolean
+is_listed (const char *name)
+{
+  GtkWidget *label = wk_gui_find_label (name);
+
+  return label != NULL && gtk_widget_get_ancestor (label, GTK_TYPE_LIST_BOX) != NULL;
+}
+
 static void
 test_recent_traces_open_from_the_start_page_and_by_typing (void **state)
 {
@@ -122,8 +130,9 @@ test_recent_traces_open_from_the_start_page_and_by_typing (void **state)
   wk_gui_wait (tabs_are ("first <b>&_.txt*"));
   assert_int_equal (g_unlink (gone), 0);
   wk_gui_press ("ctrl+w");
-  wk_gui_wait (tabs_are ("New Tab*") && wk_gui_find_label ("last.txt"));
-  assert_null (wk_gui_find_label ("gone.txt"));
+  /* A closed tab's label fades for a while. */
+  wk_gui_wait (tabs_are ("New Tab*") && wk_gui_find_label ("gone.txt") == NULL &&
+               is_listed ("last.txt") && is_listed ("first <b>&_.txt"));
 
   wk_gui_click_label ("first <b>&_.txt");
   wk_gui_wait (tabs_are ("first <b>&_.txt*") && wk_gui_status_is ("ready"));

@@ -1,5 +1,6 @@
 /* Clocks, sequences and what the service reports. A trigger stands for any event. */
 
+#include "perfetto/wk-envelope.h"
 #include "wk-proto-test.h"
 
 #define TRIGGERS "SELECT name, ts FROM slice ORDER BY ts"
@@ -104,7 +105,7 @@ a_packet_that_lacks_its_state_is_skipped (void **state)
 {
   g_autoptr (WkTrace) trace = wk_proto_load (
     AT ("sequence: 2 timestamp: 1 flags: 2 previous_dropped: true", "never cleared")
-    AT ("sequence: 2 timestamp: 2 flags: 3 previous_dropped: true previous_dropped: false", "cleared")
+    AT ("sequence: 2 timestamp: 2 flags: 3", "cleared")
     AT ("sequence: 2 timestamp: 3 flags: 2 previous_dropped: true", "after a loss")
     AT ("sequence: 2 timestamp: 4", "needs none")
     AT ("sequence: 2 timestamp: 5 flags: 3 previous_dropped: true", "cleared again"));
@@ -112,6 +113,22 @@ a_packet_that_lacks_its_state_is_skipped (void **state)
   assert_rows (trace, TRIGGERS, "cleared|2;needs none|4;cleared again|5;");
   assert_fault (trace, WK_FAULT_NO_STATE, 2);
   assert_fault (trace, WK_FAULT_PACKETS_LOST, 2);
+}
+
+static void
+of_a_field_that_comes_twice_the_last_counts (void **state)
+{
+  /* A loss and then none; defaults, and then a number in their place. */
+  static const guint8 packet[] = { 0xd0, 0x02, 1, 0xd0, 0x02, 0, 0xda, 0x03, 0, 0xd8, 0x03, 0 };
+  const guint8 *end = packet + sizeof packet;
+  WkEnvelope envelope;
+
+  wk_envelope_read (&envelope, packet + 3, packet + 9);
+  assert_int_equal (envelope.flags, WK_ENVELOPE_HAS_DEFAULTS);
+  wk_envelope_read (&envelope, packet, packet + 3);
+  assert_int_equal (envelope.flags, WK_ENVELOPE_FOLLOWS_LOSS);
+  assert_ptr_equal (wk_envelope_read (&envelope, packet, end), end);
+  assert_int_equal (envelope.flags, 0);
 }
 
 static void
@@ -185,6 +202,7 @@ main (void)
     cmocka_unit_test (a_clock_that_went_backwards_is_no_source),
     cmocka_unit_test (incremental_clocks_belong_to_their_sequence),
     cmocka_unit_test (a_packet_that_lacks_its_state_is_skipped),
+    cmocka_unit_test (of_a_field_that_comes_twice_the_last_counts),
     cmocka_unit_test (only_the_last_report_of_losses_counts),
     cmocka_unit_test (sources_are_listed_and_strange_packets_counted),
     cmocka_unit_test (the_process_tree_names_processes_and_threads),
