@@ -199,7 +199,7 @@ put_stamped (uint8_t *at, uint64_t *seed)
   uint8_t *const body = at + 1 + length_size;
   uint8_t *end = body;
 
-  for (uint8_t number = 1; number <= 2 + next_random (seed) % 3; number++)
+  for (uint64_t number = 1; number <= 2 + next_random (seed) % 3; number++)
     if (next_random (seed) % 16 != 0)
       {
         *end++ = number << 3;
@@ -215,7 +215,7 @@ check_stamped (WireBytes bytes, const WireStamped *taken, size_t count)
 {
   for (const WireStamped *one = taken; one < taken + count; one++)
     {
-      WireField field;
+      WireField field = { 0 };
       WireField first = { 0 };
       WireField second = { 0 };
 
