@@ -165,7 +165,8 @@ wk_binder_call_section (const WkTrace *trace, const WkBinderCall *call)
       if (row < lane->end && wk_row_start (trace, row) < range.end &&
           (g_str_has_prefix (wk_slice_name (trace, row), "AIDL::") ||
            g_str_has_prefix (wk_slice_name (trace, row), "HIDL::")) &&
-          !g_str_has_suffix (wk_slice_name (trace, row), "lient"))
+          !(g_str_has_suffix (wk_slice_name (trace, row), "client") ||
+            g_str_has_suffix (wk_slice_name (trace, row), "Client")))
         return row;
     }
   return WK_NONE;
