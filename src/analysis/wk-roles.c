@@ -26,6 +26,7 @@ static const struct
 static WkRole
 match (const char *name, const char **rest)
 {
+#pragma GCC unroll 16
   for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
     {
       if (name[0] != words[i].word[0] || !g_str_has_prefix (name, words[i].word))

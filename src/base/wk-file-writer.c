@@ -25,12 +25,12 @@ set_flushed (WkFileWriter *writer, guint64 flushed)
 }
 
 void
-wk_file_writer_init (WkFileWriter *writer, int fd, gboolean with_checksum)
+wk_file_writer_init (WkFileWriter *writer, int fd, gboolean is_kept)
 {
   *writer =
       (WkFileWriter){ .fd = fd, .buffer = g_malloc (LARGE_PIECE + WK_FILE_WRITER_MOST_RESERVED) };
   set_flushed (writer, 0);
-  if (with_checksum)
+  if (is_kept)
     {
       writer->checksum = XXH3_createState ();
       XXH3_64bits_reset (writer->checksum);
@@ -75,10 +75,13 @@ write_at (WkFileWriter *writer, guint64 offset, const guint8 *data, gsize size)
 static void
 write_out (WkFileWriter *writer, const guint8 *data, gsize size)
 {
-  if (writer->checksum != NULL)
+  const gboolean is_kept = writer->checksum != NULL;
+
+  if (is_kept)
     XXH3_64bits_update (writer->checksum, data, size);
-  /* Else ext4 books each block by itself. If this fails, the write tells whether it matters. */
-  if (writer->flushed >= LARGE_FILE && size >= SMALL_PIECE && writer->failure == 0)
+  /* Else ext4 books each block by itself. If this fails, the write tells whether it matters. Other
+   * files are better off with no blocks: giving those back can wait for the disk. */
+  if (is_kept && writer->flushed >= LARGE_FILE && size >= SMALL_PIECE && writer->failure == 0)
     fallocate (writer->fd, FALLOC_FL_KEEP_SIZE, (off_t) writer->flushed, (off_t) size);
   write_at (writer, writer->flushed, data, size);
   set_flushed (writer, writer->flushed + size);

@@ -17,13 +17,14 @@ typedef struct
   gsize used;
   gsize piece; /* how many bytes are to be written next; .used may run over */
   guint64 flushed;
-  void *checksum; /* of all that was flushed; NULL if none is kept */
+  void *checksum; /* of all that was flushed; NULL unless the file is kept */
   int fd;
   int failure; /* an errno */
 } WkFileWriter;
 
-/* Takes @fd, an empty file. A writer of all zeroes may be cleared too. */
-void wk_file_writer_init (WkFileWriter *writer, int fd, gboolean with_checksum);
+/* Takes @fd, an empty file. One that @is_kept gets a checksum. A writer of all zeroes may be cleared
+ * too. */
+void wk_file_writer_init (WkFileWriter *writer, int fd, gboolean is_kept);
 void wk_file_writer_clear (WkFileWriter *writer);
 
 /* Starts one on a new unlinked file. @folder is as for wk_file_open_unlinked (). */

@@ -12,8 +12,10 @@
 #define FIRST_SLOTS ((gsize) 8192)
 #define MOST_SLOTS_IN_MEMORY ((gsize) 8 * 1024 * 1024)
 
-/* So many requests are looked up under one lock, with their slots fetched side by side. */
-#define GROUP 64
+/* So many requests are looked up under one lock. */
+#define GROUP 128
+#define SLOTS_AHEAD 16
+#define USUAL_PROBES 4 /* which may reach into the next line of the cache */
 
 /* The hash is kept beside the id so that a probe touches no other page. */
 typedef struct
@@ -24,7 +26,7 @@ typedef struct
 
 typedef struct
 {
-  WkFileWriter file;
+  WkFileWriter *file;
   WkMapping view;
 } Part;
 
@@ -53,14 +55,12 @@ home_of (const WkMapping *slots, guint32 hash)
   return (Slot *) slots->data + (hash & slot_mask (slots));
 }
 
-static void
-place (const WkMapping *slots, Slot slot)
+static Slot *
+find_free_slot (const WkMapping *slots, guint32 hash)
 {
-  guint32 probe = slot.hash;
-
-  while (home_of (slots, probe)->id != 0)
-    probe++;
-  *home_of (slots, probe) = slot;
+  while (home_of (slots, hash)->id != 0)
+    hash++;
+  return home_of (slots, hash);
 }
 
 /* Returns an errno. Every new string reads a slot at random, which large pages make far cheaper. */
@@ -98,9 +98,17 @@ grow_slots (WkStringPool *pool)
   pool->failure = make_slots (pool, MAX (2 * count, FIRST_SLOTS), &grown);
   if (pool->failure != 0)
     return;
-  for (gsize i = 0; i < count; i++)
-    if (old[i].id != 0)
-      place (&grown, old[i]);
+  for (gsize at = 0; at < count; at += GROUP)
+    {
+      Slot used[GROUP];
+      gsize n_used = 0;
+
+      /* Slots are used at random, so a branch on each would be slower. */
+      for (gsize i = at; i < at + GROUP; n_used += old[i++].id != 0)
+        used[n_used] = old[i];
+      for (gsize i = 0; i < n_used; i++)
+        *find_free_slot (&grown, used[i].hash) = used[i];
+    }
   wk_mapping_clear (&pool->slots);
   pool->slots = grown;
 }
@@ -111,13 +119,13 @@ grow_slots (WkStringPool *pool)
 static const char *
 text_of (WkStringPool *pool, guint32 id, gsize *length)
 {
-  const WkStringEntry *entry = wk_file_writer_peek (&pool->entries.file, &pool->entries.view,
+  const WkStringEntry *entry = wk_file_writer_peek (pool->entries.file, &pool->entries.view,
                                                     id * sizeof *entry, sizeof *entry);
 
   if (entry == NULL)
     return NULL;
   *length = entry->length;
-  return wk_file_writer_peek (&pool->bytes.file, &pool->bytes.view, entry->offset, *length + 1);
+  return wk_file_writer_peek (pool->bytes.file, &pool->bytes.view, entry->offset, *length + 1);
 }
 
 static int
@@ -125,31 +133,32 @@ find_failure (const WkStringPool *pool)
 {
   if (pool->failure != 0)
     return pool->failure;
-  return MAX (pool->entries.file.failure, pool->bytes.file.failure);
+  return MAX (pool->entries.file->failure, pool->bytes.file->failure);
 }
 
+/* @slot is the free one for @hash. */
 static guint32
-append (WkStringPool *pool, const char *text, gsize length, guint32 hash)
+append (WkStringPool *pool, const char *text, gsize length, guint32 hash, Slot *slot)
 {
   if (pool->count == MOST_STRINGS)
     pool->failure = EFBIG;
-  if (pool->failure == 0 && pool->count >= pool->slots.size / sizeof (Slot) / 8 * 5)
-    grow_slots (pool);
   if (find_failure (pool) != 0)
     return 0;
 
-  WK_FILE_WRITER_PUT (&pool->entries.file, WkStringEntry,
-                      (WkStringEntry){ wk_file_writer_size (&pool->bytes.file), length });
-  wk_file_writer_append (&pool->bytes.file, text, length);
-  WK_FILE_WRITER_PUT (&pool->bytes.file, char, '\0');
-  place (&pool->slots, (Slot){ pool->count, hash });
+  WK_FILE_WRITER_PUT (pool->entries.file, WkStringEntry,
+                      (WkStringEntry){ wk_file_writer_size (pool->bytes.file), length });
+  wk_file_writer_append (pool->bytes.file, text, length);
+  WK_FILE_WRITER_PUT (pool->bytes.file, char, '\0');
+  *slot = (Slot){ pool->count, hash };
+  if (pool->count >= pool->slots.size / sizeof (Slot) / 8 * 5)
+    grow_slots (pool);
   return pool->count++;
 }
 
 static guint32
 find_or_append (WkStringPool *pool, const char *text, gsize length, guint32 hash)
 {
-  const Slot *slot;
+  Slot *slot;
 
   if (length == 0)
     return 0;
@@ -161,41 +170,52 @@ find_or_append (WkStringPool *pool, const char *text, gsize length, guint32 hash
       if (its_text != NULL && its_length == length && memcmp (its_text, text, length) == 0)
         return slot->id;
     }
-  return append (pool, text, length, hash);
+  return append (pool, text, length, hash, slot);
 }
 
 /* ---- The pool ---- */
 
 WkStringPool *
-wk_string_pool_new (const char *folder, GError **error)
+wk_string_pool_new (WkFileWriter *entries, WkFileWriter *bytes, const char *folder, GError **error)
 {
   g_autoptr (WkStringPool) pool = g_new (WkStringPool, 1);
 
   /* The lock is held for less time than it takes to go to sleep, so a waiter spins first. */
-  *pool = (WkStringPool){ PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, g_strdup (folder) };
-  if (!wk_file_writer_open (&pool->entries.file, folder, error) ||
-      !wk_file_writer_open (&pool->bytes.file, folder, error))
-    return NULL;
-  append (pool, "", 0, 0);
+  *pool = (WkStringPool){
+    PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, g_strdup (folder), { entries }, { bytes }
+  };
+  grow_slots (pool);
+  append (pool, "", 0, 0, pool->slots.data);
   return wk_string_pool_check (pool, error) ? g_steal_pointer (&pool) : NULL;
-}
-
-static void
-clear_part (Part *part)
-{
-  wk_mapping_clear (&part->view);
-  wk_file_writer_clear (&part->file);
 }
 
 void
 wk_string_pool_free (WkStringPool *pool)
 {
-  clear_part (&pool->entries);
-  clear_part (&pool->bytes);
+  wk_mapping_clear (&pool->entries.view);
+  wk_mapping_clear (&pool->bytes.view);
   wk_mapping_clear (&pool->slots);
   pthread_mutex_destroy (&pool->lock);
   g_free (pool->folder);
   g_free (pool);
+}
+
+/* Whether @text is ASCII with no NUL. It says no to what is shorter than a word. */
+static inline gboolean
+is_plain (const char *text, gsize length)
+{
+  const guint64 ones = 0x0101010101010101;
+  guint64 odd = 0;
+
+  if (length < sizeof odd)
+    return FALSE;
+  for (gsize at = 0; at < length; at += sizeof odd)
+    {
+      const guint64 word = wk_word_at (text + MIN (at, length - sizeof odd));
+
+      odd |= word | (word - ones);
+    }
+  return (odd & ones << 7) == 0;
 }
 
 /* Returns NULL if @text can be kept as it is. */
@@ -207,7 +227,7 @@ mend (const char *text, gsize length)
   const char *bad;
   GString *valid;
 
-  if (!is_cut && g_utf8_validate_len (text, length, NULL))
+  if (!is_cut && (is_plain (text, length) || g_utf8_validate_len (text, length, NULL)))
     return NULL;
 
   /* Mostly a name that the kernel cut inside a character: a replacement mark would be noise. */
@@ -240,10 +260,17 @@ add_group (WkStringPool *pool, WkStringRequest *requests, gsize count)
       keys[i].hash = (guint32) XXH3_64bits (keys[i].text, keys[i].length);
     }
   pthread_mutex_lock (&pool->lock);
-  for (gsize i = 0; i < count; i++)
-    __builtin_prefetch (home_of (&pool->slots, keys[i].hash), 1);
-  for (gsize i = 0; i < count; i++)
-    requests[i].id = find_or_append (pool, keys[i].text, keys[i].length, keys[i].hash);
+  for (gsize i = 0, fetched = 0; i < count; i++)
+    {
+      for (; fetched < MIN (i + SLOTS_AHEAD, count); fetched++)
+        {
+          const Slot *home = home_of (&pool->slots, keys[fetched].hash);
+
+          __builtin_prefetch (home, 1);
+          __builtin_prefetch (home_of (&pool->slots, keys[fetched].hash + USUAL_PROBES), 1);
+        }
+      requests[i].id = find_or_append (pool, keys[i].text, keys[i].length, keys[i].hash);
+    }
   pthread_mutex_unlock (&pool->lock);
   for (gsize i = 0; i < count; i++)
     if (keys[i].mended != NULL)
@@ -296,27 +323,4 @@ wk_string_pool_check (WkStringPool *pool, GError **error)
   failure = find_failure (pool);
   pthread_mutex_unlock (&pool->lock);
   return failure == 0 || wk_file_set_write_error (error, failure);
-}
-
-static void
-copy_part (Part *part, WkFileWriter *to)
-{
-  const gsize size = wk_file_writer_size (&part->file);
-  const void *all = wk_file_writer_peek (&part->file, &part->view, 0, size);
-
-  if (all != NULL)
-    wk_file_writer_append (to, all, size);
-}
-
-gboolean
-wk_string_pool_write (WkStringPool *pool,
-                      WkFileWriter *entries,
-                      WkFileWriter *bytes,
-                      GError **error)
-{
-  pthread_mutex_lock (&pool->lock);
-  copy_part (&pool->entries, entries);
-  copy_part (&pool->bytes, bytes);
-  pthread_mutex_unlock (&pool->lock);
-  return wk_string_pool_check (pool, error);
 }

@@ -14,8 +14,11 @@ typedef struct
 /* Any thread may use a pool. Id 0 is the empty string. */
 typedef struct WkStringPool WkStringPool;
 
-/* @folder is as for wk_file_open_unlinked (). */
-WkStringPool *wk_string_pool_new (const char *folder, GError **error);
+/* It appends the WkStringEntry of every id to @entries, and their text to @bytes. Both are empty,
+ * and nothing else uses them until the pool is freed. @folder is as for wk_file_open_unlinked ().
+ */
+WkStringPool *
+wk_string_pool_new (WkFileWriter *entries, WkFileWriter *bytes, const char *folder, GError **error);
 void wk_string_pool_free (WkStringPool *pool);
 
 /* Returns the id of @text without its NULs and invalid UTF-8. After a failure, returns 0. */
@@ -37,11 +40,5 @@ char *wk_string_pool_dup (WkStringPool *pool, guint32 id);
 
 /* Reports a full disk. */
 gboolean wk_string_pool_check (WkStringPool *pool, GError **error);
-
-/* Appends the WkStringEntry of every id to @entries, and their text to @bytes. */
-gboolean wk_string_pool_write (WkStringPool *pool,
-                               WkFileWriter *entries,
-                               WkFileWriter *bytes,
-                               GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WkStringPool, wk_string_pool_free)

@@ -311,10 +311,10 @@ void wk_task_bind (WkBuilder *builder, WkTask *task, gint32 pid, WkBond bond);
 void wk_task_map (WkBuilder *builder, gint32 tid, WkTask *task);
 WkTask *wk_task_recall (WkBuilder *builder, gint32 tid);
 
-/* Starts to fetch the threads that later records wake or switch to. @ahead are one to four times
- * WK_STEP_AHEAD records on. */
-#define WK_STEP_AHEAD ((gsize) 6)
-void wk_tasks_look_ahead (const WkBuilder *builder, const WkRecord *const ahead[4]);
+/* Brings the threads that @records wake or switch to into the processor's cache. @count is at most
+ * WK_FETCHED_RECORDS. */
+#define WK_FETCHED_RECORDS ((gsize) 256)
+void wk_tasks_fetch (WkBuilder *builder, const WkRecord *const *records, gsize count);
 
 static inline WkTask *
 wk_task_find (const WkBuilder *builder, gint32 tid)

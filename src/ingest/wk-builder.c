@@ -4,7 +4,7 @@
 #include "wk-error.h"
 
 #define SORT_RUN_RECORDS (32 * 1024)
-#define RECORDS_AHEAD ((gssize) (5 * WK_STEP_AHEAD))
+#define RECORDS_AHEAD 30
 #define RECORDS_PER_RECALL 16
 #define LONGEST_EXAMPLE 240
 #define MOST_EVENTS G_GUINT64_CONSTANT (4000000000)
@@ -244,7 +244,7 @@ build (WkBuilder *builder, const WkRecord *record)
 
 /* Whether so many threads take turns that they do not stay in the processor's cache. */
 static gboolean
-should_look_ahead (WkBuilder *builder, gsize count)
+should_fetch_tasks (WkBuilder *builder, gsize count)
 {
   const gboolean should = builder->n_recalls > count / RECORDS_PER_RECALL;
 
@@ -252,23 +252,33 @@ should_look_ahead (WkBuilder *builder, gsize count)
   return should;
 }
 
+static void
+fetch_tasks (WkBuilder *builder, const WkRecord *records, gsize count)
+{
+  const WkRecord *addresses[WK_FETCHED_RECORDS];
+
+  for (gsize i = 0; i < count; i++)
+    addresses[i] = &records[i];
+  wk_tasks_fetch (builder, addresses, count);
+}
+
 void
 wk_builder_add (WkBuilder *builder, const WkRecord *records, gsize count)
 {
-  const gboolean looks_ahead = should_look_ahead (builder, count);
+  const gboolean fetches = should_fetch_tasks (builder, count);
 
-  for (const WkRecord *record = records; record < records + count; record++)
+  for (gsize i = 0; i < count; i++)
     {
+      const WkRecord *record = &records[i];
+
       if (G_UNLIKELY (record->time < builder->latest))
         {
           builder->saw_disorder = TRUE;
           wk_summary_count (&builder->summary, WK_FAULT_OUT_OF_ORDER, 1, WK_NONE);
         }
       builder->latest = record->time;
-      if (G_UNLIKELY (looks_ahead) && (gsize) (records + count - record) > 4 * WK_STEP_AHEAD)
-        wk_tasks_look_ahead (builder, (const WkRecord *[]){
-                                          record + WK_STEP_AHEAD, record + 2 * WK_STEP_AHEAD,
-                                          record + 3 * WK_STEP_AHEAD, record + 4 * WK_STEP_AHEAD });
+      if (G_UNLIKELY (fetches) && i % WK_FETCHED_RECORDS == 0)
+        fetch_tasks (builder, record, MIN (count - i, WK_FETCHED_RECORDS));
       if (builder->sorter == NULL && !builder->saw_disorder)
         build (builder, record);
     }
@@ -296,20 +306,16 @@ build_next_sorted (WkBuilder *builder)
 void
 wk_builder_merge (WkBuilder *builder, const WkRecord *const *records, gsize count)
 {
-  const gboolean looks_ahead = should_look_ahead (builder, count);
+  const gboolean fetches = should_fetch_tasks (builder, count);
   const WkRecord *const *end = records + count;
 
   for (const WkRecord *const *at = records; at < end; at++)
     {
       /* Another core may have made them. */
       if (G_LIKELY (end - at > RECORDS_AHEAD))
-        {
-          __builtin_prefetch (at[RECORDS_AHEAD]);
-          if (G_UNLIKELY (looks_ahead))
-            wk_tasks_look_ahead (
-                builder, (const WkRecord *[]){ at[WK_STEP_AHEAD], at[2 * WK_STEP_AHEAD],
-                                               at[3 * WK_STEP_AHEAD], at[4 * WK_STEP_AHEAD] });
-        }
+        __builtin_prefetch (at[RECORDS_AHEAD]);
+      if (G_UNLIKELY (fetches) && (at - records) % WK_FETCHED_RECORDS == 0)
+        wk_tasks_fetch (builder, at, MIN ((gsize) (end - at), WK_FETCHED_RECORDS));
       while (G_UNLIKELY (builder->next_sorted != NULL && builder->next_sorted->time < (*at)->time))
         build_next_sorted (builder);
       build (builder, *at);

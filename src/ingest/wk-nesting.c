@@ -99,23 +99,29 @@ add_lane (WkLanes *lanes, WkTrackId track, WkLaneId above)
   return (WkRowRef){ wk_lanes_add_lane (lanes, track, above), G_MAXUINT32 };
 }
 
-static WkRowRef
-push (Pile *pile, WkLanes *lanes, WkTrackId track, WkSpanId id, WkWholeRow *row)
+/* Where a span's row goes. */
+typedef struct
+{
+  WkRowRef row; /* its lane is WK_NONE if there was no room */
+  guint32 parent;
+  guint depth;
+} Seat;
+
+static inline Seat
+push (Pile *pile, WkLanes *lanes, WkTrackId track, WkSpanId id, WkRange range)
 {
   const WkRowRef parent = pile->depth > 0 ? top_of (pile)->row : (WkRowRef){ WK_NONE, WK_NONE };
   Level *level;
 
-  row->data.depth = pile->depth;
-  row->data.slice.parent = parent.index;
   if (pile->depth == pile->levels->len)
     {
       Level added = { .row = add_lane (lanes, track, parent.lane) };
 
       g_array_append_val (pile->levels, added);
     }
-  level = &g_array_index (pile->levels, Level, pile->depth++);
-  *level = (Level){ { row->start, row->end }, id, { level->row.lane, level->row.index + 1 } };
-  return level->row;
+  level = &g_array_index (pile->levels, Level, pile->depth);
+  *level = (Level){ range, id, { level->row.lane, level->row.index + 1 } };
+  return (Seat){ level->row, parent.index, pile->depth++ };
 }
 
 static int
@@ -129,7 +135,7 @@ compare_ends (gconstpointer a, gconstpointer b, gpointer user_data)
 
 /* Returns the row's place, whose lane is WK_NONE if there are too many. */
 static WkRowRef
-choose_flat_lane (Placing *placing, WkLanes *lanes, WkTrackId track, const WkWholeRow *row)
+choose_flat_lane (Placing *placing, WkLanes *lanes, WkTrackId track, WkRange range)
 {
   GSequenceIter *soonest;
   FlatLane *flat;
@@ -137,7 +143,8 @@ choose_flat_lane (Placing *placing, WkLanes *lanes, WkTrackId track, const WkWho
   if (placing->flat == NULL)
     placing->flat = g_sequence_new (g_free);
   soonest = g_sequence_get_begin_iter (placing->flat);
-  if (g_sequence_iter_is_end (soonest) || ((FlatLane *) g_sequence_get (soonest))->end > row->start)
+  if (g_sequence_iter_is_end (soonest) ||
+      ((FlatLane *) g_sequence_get (soonest))->end > range.start)
     {
       if (g_sequence_get_length (placing->flat) == WK_MOST_OPEN_SLICES)
         return (WkRowRef){ WK_NONE };
@@ -146,26 +153,22 @@ choose_flat_lane (Placing *placing, WkLanes *lanes, WkTrackId track, const WkWho
       soonest = g_sequence_prepend (placing->flat, flat);
     }
   flat = g_sequence_get (soonest);
-  flat->end = row->end;
+  flat->end = range.end;
   flat->last.index++;
   g_sequence_sort_changed (soonest, compare_ends, NULL);
   return flat->last;
 }
 
-static WkWholeRow
-row_of_span (WkBuilder *builder, const WkStrand *strand, const WkPairedSpan *span)
+/* Ends the @range of a span that has no end of its own, and returns its row's flags. */
+static WkRowFlags
+end_unfinished (WkBuilder *builder, const WkTask *task, WkEventId event, WkRange *range)
 {
-  WkWholeRow row = { span->start, span->end, { span->event, .slice = { span->name, WK_NONE } } };
-  const gboolean is_cut = strand->task != NULL && strand->task->thread.end >= span->start &&
-                          strand->task->thread.end >= 0;
+  const gboolean is_cut = task != NULL && task->thread.end >= range->start && task->thread.end >= 0;
 
-  if (span->end != WK_SPAN_NO_END)
-    return row;
-  row.end = is_cut ? strand->task->thread.end : builder->summary.bounds.end;
-  row.data.flags = WK_ROW_UNFINISHED | (is_cut ? WK_ROW_CUT : 0);
+  range->end = is_cut ? task->thread.end : builder->summary.bounds.end;
   wk_summary_count (&builder->summary, is_cut ? WK_FAULT_SLICE_CUT : WK_FAULT_SLICE_UNFINISHED, 1,
-                    span->event);
-  return row;
+                    event);
+  return WK_ROW_UNFINISHED | (is_cut ? WK_ROW_CUT : 0);
 }
 
 static WkTone
@@ -190,14 +193,16 @@ place (WkNesting *nesting, WkSpanId id)
   const WkPairedSpan *span = &nesting->spans[id];
   WkStrand *strand = wk_strand_at (builder->spans, span->strand);
   Placing *placing = &nesting->placings[span->strand];
-  WkWholeRow row = row_of_span (builder, strand, span);
-  Pile *pile = choose_pile (placing, span, (WkRange){ row.start, row.end });
-  WkRowRef ref;
+  WkRange range = { span->start, span->end };
+  WkRowFlags flags =
+      span->end == WK_SPAN_NO_END ? end_unfinished (builder, strand->task, span->event, &range) : 0;
+  Pile *pile = choose_pile (placing, span, range);
+  Seat seat;
 
   if (G_UNLIKELY (strand->track == WK_NONE))
     strand->track = wk_builder_stack (builder, WK_TRACK_THREAD_SLICES, strand->task, 0)->track;
   if (strand->task == NULL)
-    row.data.flags |= tone_of (nesting, strand->track, span->event) << WK_ROW_TONE_SHIFT;
+    flags |= tone_of (nesting, strand->track, span->event) << WK_ROW_TONE_SHIFT;
   if (strand->first == WK_NONE || strand->first_start != span->start)
     {
       strand->first = id;
@@ -205,16 +210,21 @@ place (WkNesting *nesting, WkSpanId id)
       if (strand->awaiting != NULL)
         wk_flows_end_awaiting (builder->spans, strand);
     }
-  ref = pile != NULL ? push (pile, lanes, strand->track, id, &row)
-                     : choose_flat_lane (placing, lanes, strand->track, &row);
-  if (ref.lane == WK_NONE)
+  seat = pile != NULL ? push (pile, lanes, strand->track, id, range)
+                      : (Seat){ choose_flat_lane (placing, lanes, strand->track, range), WK_NONE };
+  if (seat.row.lane == WK_NONE)
     {
       wk_summary_count (&builder->summary, WK_FAULT_TOO_DEEP, 1, span->event);
-      return ref;
+      return seat.row;
     }
-  wk_lanes_add_row (lanes, ref.lane, &row);
-  builder->summary.n_slices += wk_lanes_track (lanes, strand->track)->type != WK_TRACK_PROCESS_HEAP;
-  return ref;
+  *wk_lanes_new_row (lanes, seat.row.lane) = (WkWholeRow){
+    range.start,
+    range.end,
+    { span->event, flags, .depth = seat.depth, .slice = { span->name, seat.parent } },
+  };
+  builder->summary.n_slices +=
+      strand->task != NULL || wk_lanes_track (lanes, strand->track)->type != WK_TRACK_PROCESS_HEAP;
+  return seat.row;
 }
 
 /* Of spans with one start the longest is outermost, unless begins and ends alone say which is. */

@@ -177,37 +177,53 @@ touch (WkBuilder *builder, WkSpanId id)
   builder->spans->touched_by = builder->event;
 }
 
-/* Takes all but the events, .begun_in and the id from @open. */
-G_ALWAYS_INLINE static inline void
-add_span (WkBuilder *builder, WkOpenSpan open)
+/* Returns a span with no end and no times of its thread, to be filled in at once; or NULL if there
+ * is no room for it. */
+G_ALWAYS_INLINE static inline WkPairedSpan *
+add_span (WkBuilder *builder, guint32 id, WkTime start, gboolean is_whole)
 {
   WkSpans *spans = builder->spans;
-  WkPairedSpan *span = &open.span;
-  WkStrand *strand = wk_strand_at (spans, span->strand);
-  const gboolean is_whole = span->end != WK_SPAN_NO_END;
+  WkStrand *strand = wk_strand_at (spans, id);
   const WkOpenSpan *top;
+  WkPairedSpan *span;
 
   if (strand == NULL || strand->open->len == WK_MOST_OPEN_SLICES)
     {
       if (strand != NULL && !is_whole)
         strand->n_dropped++;
       wk_builder_fault (builder, WK_FAULT_TOO_DEEP);
-      return;
+      return NULL;
     }
   top = wk_strand_top (strand);
-  span->begun_in = top != NULL ? top->id : WK_NONE;
-  span->event = builder->event;
-  span->end_event = WK_NONE;
-  open.id = spans->n_spans++;
-  WK_FILE_WRITER_PUT (&spans->file, WkPairedSpan, *span);
-  if (is_whole)
-    {
-      strand->has_whole |= span->end > span->start;
-      builder->summary.bounds.end = MAX (builder->summary.bounds.end, span->end);
-    }
-  else
-    g_array_append_val (strand->open, open);
-  touch (builder, open.id);
+  touch (builder, spans->n_spans++);
+  span = wk_file_writer_reserve (&spans->file, sizeof *span);
+  *span = (WkPairedSpan){ .start = start,
+                          .end = WK_SPAN_NO_END,
+                          .thread_dur = -1,
+                          .event = builder->event,
+                          .end_event = WK_NONE,
+                          .strand = id,
+                          .begun_in = top != NULL ? top->id : WK_NONE };
+  return span;
+}
+
+/* These two take the span that was added last. */
+
+static inline void
+make_whole (WkBuilder *builder, WkPairedSpan *span, WkTime duration)
+{
+  const WkTime end = span->start + duration;
+
+  span->end = end;
+  wk_strand_at (builder->spans, span->strand)->has_whole |= duration > 0;
+  builder->summary.bounds.end = MAX (builder->summary.bounds.end, end);
+}
+
+static inline void
+leave_open (const WkSpans *spans, const WkPairedSpan *span, WkStringId key, WkTime thread_time)
+{
+  g_array_append_vals (wk_strand_at (spans, span->strand)->open,
+                       &(WkOpenSpan){ *span, spans->touched, key, thread_time }, 1);
 }
 
 /* Closes the innermost span with @key, or with any if that is 0. Those inside it stay open. */
@@ -242,27 +258,23 @@ end_span (WkBuilder *builder, WkStrand *strand, WkTime time, WkStringId key, WkT
 void
 wk_handle_span (WkBuilder *builder, const WkRecord *record, WkTask *task)
 {
-  WkOpenSpan open = {
-    .span = { .start = record->time,
-              .end = WK_SPAN_NO_END,
-              .thread_dur = -1,
-              .name = record->span.name,
-              .category = record->comm,
-              .strand = strand_of_record (builder, record, task) },
-    .key = record->span.name,
-    .thread_time = record->span.thread_time,
-  };
+  const gboolean is_whole = record->kind == WK_RECORD_SPAN;
+  const WkTime room = MAX (0, WK_TIME_MAX - record->time);
+  WkPairedSpan *span =
+      add_span (builder, strand_of_record (builder, record, task), record->time, is_whole);
 
-  if (record->kind == WK_RECORD_SPAN)
+  if (span == NULL)
+    return;
+  span->name = record->span.name;
+  span->category = record->comm;
+  if (is_whole)
     {
-      const WkTime room = MAX (0, WK_TIME_MAX - record->time);
-
-      open.span.end = record->time;
-      if (!(record->flags & WK_RECORD_COOKIE))
-        open.span.end += MIN (record->span.duration, room);
-      open.span.thread_dur = record->span.thread_time;
+      span->thread_dur = record->span.thread_time;
+      make_whole (builder, span,
+                  record->flags & WK_RECORD_COOKIE ? 0 : MIN (record->span.duration, room));
     }
-  add_span (builder, open);
+  else
+    leave_open (builder->spans, span, record->span.name, record->span.thread_time);
 }
 
 void
@@ -286,16 +298,16 @@ wk_handle_span_end (WkBuilder *builder, const WkRecord *record, WkTask *task)
 void
 wk_spans_begin_marker (WkBuilder *builder, const WkRecord *record, WkTask *task)
 {
-  add_span (builder,
-            (WkOpenSpan){
-                .span = { .start = record->time,
-                          .end = record->kind == WK_RECORD_INSTANT ? record->time : WK_SPAN_NO_END,
-                          .thread_dur = -1,
-                          .name = record->section.name,
-                          .strand = strand_of_task (builder, task) },
-                .key = record->section.key,
-                .thread_time = -1,
-            });
+  const gboolean is_whole = record->kind == WK_RECORD_INSTANT;
+  WkPairedSpan *span = add_span (builder, strand_of_task (builder, task), record->time, is_whole);
+
+  if (span == NULL)
+    return;
+  span->name = record->section.name;
+  if (is_whole)
+    make_whole (builder, span, 0);
+  else
+    leave_open (builder->spans, span, record->section.key, -1);
 }
 
 gboolean

@@ -116,6 +116,7 @@ wk_task_recall (WkBuilder *builder, gint32 tid)
   return task;
 }
 
+/* Records that neither wake nor switch stand for the idle task, which costs less than a branch. */
 static inline gint32
 tid_taken_up (const WkRecord *record)
 {
@@ -125,27 +126,71 @@ tid_taken_up (const WkRecord *record)
   return (record->sched.next_tid & -is_switch) | (record->task.tid & -is_wake);
 }
 
-/* Finding a thread takes four reads that each wait for the one before, so each is a step apart.
- * Other records stand for the idle task, which costs less than to tell them apart. */
+/* Lists the tids that @records take up and that are not recent, and returns how many. */
+static gsize
+list_strangers (const WkBuilder *builder, const WkRecord *const *records, gsize count, gint32 *tids)
+{
+  gsize n_listed = 0;
+  gint32 last = 0;
+
+  for (gsize i = 0; i < count; i++)
+    {
+      const gint32 tid = tid_taken_up (records[i]);
+      const gint32 recent = builder->recent_tasks[(guint32) tid % WK_RECENT_TASKS].tid;
+
+      tids[n_listed] = tid;
+      n_listed += (tid != recent) & (tid != last) & (tid != 0);
+      last = tid != 0 ? tid : last;
+    }
+  return n_listed;
+}
+
+/* Processors drop mere hints to fetch when they come in such numbers. */
+static inline void
+touch (gconstpointer address)
+{
+  (void) *(const volatile char *) address;
+}
+
+/* Finding a thread takes four reads that each wait for the one before. So each of the four is begun
+ * for all threads before any goes on. */
 void
-wk_tasks_look_ahead (const WkBuilder *builder, const WkRecord *const ahead[4])
+wk_tasks_fetch (WkBuilder *builder, const WkRecord *const *records, gsize count)
 {
   const WkIdMap *map = &builder->tasks_by_tid;
-  const gpointer *tasks = builder->tasks->pdata;
-  const guint64 last = builder->tasks->len - 1;
-  const guint64 far = wk_id_map_get (map, tid_taken_up (ahead[2]));
-  const guint64 near = wk_id_map_get (map, tid_taken_up (ahead[1]));
-  const guint64 next = wk_id_map_get (map, tid_taken_up (ahead[0]));
-  const WkTask *task = tasks[MIN (near, last)];
+  gpointer *tasks = builder->tasks->pdata;
+  gint32 tids[WK_FETCHED_RECORDS];
+  guint32 utids[WK_FETCHED_RECORDS];
+  const gsize n_listed = list_strangers (builder, records, count, tids);
+  gsize n_known = 0;
 
-  __builtin_prefetch (&map->slots[wk_id_map_home (map, tid_taken_up (ahead[3]))]);
-  __builtin_prefetch (&builder->recent_tasks[(guint32) tid_taken_up (ahead[0]) % WK_RECENT_TASKS],
-                      1);
-  __builtin_prefetch (&tasks[MIN (far, last)]);
-#pragma GCC unroll 4
-  for (gsize at = 0; at < offsetof (WkTask, stacks[1]); at += WK_CACHE_LINE)
-    __builtin_prefetch ((const char *) task + at, 1);
-  __builtin_prefetch (((const WkTask *) tasks[MIN (next, last)])->stacks[0].open, 1);
+  for (gsize i = 0; i < n_listed; i++)
+    __builtin_prefetch (&map->slots[wk_id_map_home (map, tids[i])]);
+  for (gsize i = 0; i < n_listed; i++)
+    {
+      const guint64 utid = wk_id_map_get (map, tids[i]);
+
+      if (utid == WK_ID_MAP_ABSENT)
+        continue;
+      __builtin_prefetch (&tasks[utid]);
+      tids[n_known] = tids[i];
+      utids[n_known++] = utid;
+    }
+  for (gsize i = 0; i < n_known; i++)
+    {
+      WkTask *task = tasks[utids[i]];
+
+      builder->recent_tasks[(guint32) tids[i] % WK_RECENT_TASKS] = (WkRecentTask){ tids[i], task };
+      for (gsize at = 0; at < offsetof (WkTask, stacks[1]); at += WK_CACHE_LINE)
+        touch ((const char *) task + at);
+    }
+  for (gsize i = 0; i < n_known; i++)
+    {
+      const WkTask *task = tasks[utids[i]];
+
+      touch (task->stacks[0].open != NULL ? task->stacks[0].open : (gconstpointer) task);
+    }
+  builder->n_recalls += n_known;
 }
 
 WkUpid

@@ -56,11 +56,10 @@ report_finishing (double fraction, gpointer job)
 static gboolean
 import_into (Job *job, WkSource *source, WkTraceWriter *writer, GError **error)
 {
-  g_autoptr (WkStringPool) strings = wk_string_pool_new (wk_trace_writer_folder (writer), error);
   WkImport import = {
     .source = source,
     .writer = writer,
-    .strings = strings,
+    .strings = wk_trace_writer_strings (writer),
     .cancellable = job->cancellable,
     .progress = report_reading,
     .user_data = job,
@@ -68,13 +67,11 @@ import_into (Job *job, WkSource *source, WkTraceWriter *writer, GError **error)
     .mapping = job->options.mapping,
   };
   gboolean done =
-      strings != NULL && wk_import_run (&import, error) &&
+      wk_import_run (&import, error) &&
       wk_builder_finish (import.builder, report_finishing, job, job->cancellable, error);
 
   g_clear_pointer (&import.builder, wk_builder_free);
-  return done &&
-         wk_string_pool_write (strings, wk_trace_writer_table (writer, WK_TABLE_STRING_ENTRIES),
-                               wk_trace_writer_table (writer, WK_TABLE_STRING_BYTES), error);
+  return done && wk_trace_writer_end_strings (writer, error);
 }
 
 /* Writes the index into @folder, or to unlinked files if that is NULL. */

@@ -18,7 +18,7 @@ struct WkResultTrack
   WkSummary summary;
   WkTrackType type;
   WkStringId name;
-  WkStringPool *strings;
+  WkTraceWriter *writer;
   WkSorter *rows; /* of WkWholeRow, by start */
 };
 
@@ -29,10 +29,10 @@ wk_result_track_new (const WkTrace *base, const char *name, GError **error)
 
   track->summary.bounds = base->summary->bounds;
   track->summary.wall_offset = base->summary->wall_offset;
-  track->strings = wk_string_pool_new (NULL, error);
-  if (track->strings == NULL)
+  track->writer = wk_trace_writer_new (NULL, "", -1, error);
+  if (track->writer == NULL)
     return NULL;
-  track->name = wk_string_pool_add_string (track->strings, name);
+  track->name = wk_string_pool_add_string (wk_trace_writer_strings (track->writer), name);
   track->rows = wk_sorter_new (sizeof (WkWholeRow), SORT_RUN_ROWS, NULL, error);
   return track->rows != NULL ? g_steal_pointer (&track) : NULL;
 }
@@ -40,7 +40,7 @@ wk_result_track_new (const WkTrace *base, const char *name, GError **error)
 void
 wk_result_track_free (WkResultTrack *track)
 {
-  g_clear_pointer (&track->strings, wk_string_pool_free);
+  g_clear_pointer (&track->writer, wk_trace_writer_free);
   g_clear_pointer (&track->rows, wk_sorter_free);
   g_free (track);
 }
@@ -56,7 +56,7 @@ wk_result_track_add_slice (WkResultTrack *track, WkTime start, WkTime duration, 
       row.end = MAX (row.start, track->summary.bounds.end);
       row.data.flags = WK_ROW_UNFINISHED;
     }
-  row.data.slice.name = wk_string_pool_add_string (track->strings, name);
+  row.data.slice.name = wk_string_pool_add_string (wk_trace_writer_strings (track->writer), name);
   row.data.slice.parent = WK_NONE;
   track->type = WK_TRACK_GLOBAL_SLICES;
   track->summary.n_slices++;
@@ -129,12 +129,12 @@ place_slices (WkResultTrack *track, WkLanes *lanes, GCancellable *cancellable, G
 WkTrace *
 wk_result_track_finish (WkResultTrack *track, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (WkTraceWriter) writer = wk_trace_writer_new (NULL, "", -1, error);
-  g_autoptr (WkLanes) lanes = writer != NULL ? wk_lanes_new (writer, error) : NULL;
+  WkTraceWriter *writer = track->writer;
+  g_autoptr (WkLanes) lanes = wk_lanes_new (writer, error);
   guint64 count;
 
   if (lanes == NULL || !wk_sorter_finish (track->rows, &count, error) ||
-      !wk_string_pool_check (track->strings, error))
+      !wk_trace_writer_end_strings (writer, error))
     return NULL;
   if (count == 0)
     {
@@ -145,10 +145,7 @@ wk_result_track_finish (WkResultTrack *track, GCancellable *cancellable, GError 
     place_values (track, lanes, cancellable);
   else if (!place_slices (track, lanes, cancellable, error))
     return NULL;
-  if (!wk_lanes_write (lanes, NULL, NULL, cancellable, error) ||
-      !wk_string_pool_write (track->strings,
-                             wk_trace_writer_table (writer, WK_TABLE_STRING_ENTRIES),
-                             wk_trace_writer_table (writer, WK_TABLE_STRING_BYTES), error))
+  if (!wk_lanes_write (lanes, NULL, NULL, cancellable, error))
     return NULL;
   wk_trace_writer_replace (writer, WK_TABLE_SUMMARY, &track->summary, sizeof track->summary);
   return wk_trace_writer_map (writer, error);

@@ -14,6 +14,7 @@ struct WkTraceWriter
   int source_fd;
   WkFileWriter tables[WK_N_TABLES];
   gboolean is_lent[WK_N_TABLES];
+  WkStringPool *strings; /* NULL once they have ended */
 
   WkNarrowWriter columns[WK_N_STORE_COLUMNS];
 
@@ -63,12 +64,16 @@ wk_trace_writer_new (const char *folder, const char *path, int source_fd, GError
     }
   for (WkStoreColumn column = 0; column < WK_N_STORE_COLUMNS; column++)
     empty_column (writer, column);
-  return g_steal_pointer (&writer);
+  writer->is_lent[WK_TABLE_STRING_ENTRIES] = writer->is_lent[WK_TABLE_STRING_BYTES] = TRUE;
+  writer->strings = wk_string_pool_new (&writer->tables[WK_TABLE_STRING_ENTRIES],
+                                        &writer->tables[WK_TABLE_STRING_BYTES], folder, error);
+  return writer->strings != NULL ? g_steal_pointer (&writer) : NULL;
 }
 
 void
 wk_trace_writer_free (WkTraceWriter *writer)
 {
+  g_clear_pointer (&writer->strings, wk_string_pool_free);
   for (WkTable table = 0; table < WK_N_TABLES; table++)
     wk_file_writer_clear (&writer->tables[table]);
   g_free (writer->folder);
@@ -92,6 +97,21 @@ WkFileWriter *
 wk_trace_writer_table (WkTraceWriter *writer, WkTable table)
 {
   return &writer->tables[table];
+}
+
+WkStringPool *
+wk_trace_writer_strings (const WkTraceWriter *writer)
+{
+  return writer->strings;
+}
+
+gboolean
+wk_trace_writer_end_strings (WkTraceWriter *writer, GError **error)
+{
+  g_autoptr (WkStringPool) strings = g_steal_pointer (&writer->strings);
+
+  writer->is_lent[WK_TABLE_STRING_ENTRIES] = writer->is_lent[WK_TABLE_STRING_BYTES] = FALSE;
+  return wk_string_pool_check (strings, error);
 }
 
 void

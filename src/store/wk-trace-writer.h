@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "wk-string-pool.h"
 #include "wk-tables.h"
 
 typedef struct WkTraceWriter WkTraceWriter;
@@ -20,6 +21,10 @@ const char *wk_trace_writer_folder (const WkTraceWriter *writer);
 int wk_trace_writer_source_fd (const WkTraceWriter *writer);
 
 WkFileWriter *wk_trace_writer_table (WkTraceWriter *writer, WkTable table);
+
+/* The pool has the tables of strings on loan, until it is ended and thereby freed. */
+WkStringPool *wk_trace_writer_strings (const WkTraceWriter *writer);
+gboolean wk_trace_writer_end_strings (WkTraceWriter *writer, GError **error);
 
 /* A table that is lent to another thread is not checked, and is mapped as empty. */
 void wk_trace_writer_set_lent (WkTraceWriter *writer, WkTable table, gboolean is_lent);

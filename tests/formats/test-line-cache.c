@@ -1,5 +1,6 @@
 #include "text/wk-line.h"
 #include "wk-test.h"
+#include "wk-trace-writer.h"
 
 static const char *const samples[] = {
   "    RenderThread-4210  ( 4200) [005] d.h3 1229153.486697: sched_waking: comm=a pid=2",
@@ -67,7 +68,8 @@ garble (GString *text, GRand *rand)
 static void
 a_line_reads_the_same_whatever_lines_came_before_it (void **state)
 {
-  g_autoptr (WkStringPool) pool = wk_string_pool_new (NULL, NULL);
+  g_autoptr (WkTraceWriter) writer = wk_trace_writer_new (NULL, "", -1, NULL);
+  WkStringPool *pool = wk_trace_writer_strings (writer);
   g_autofree WkStringCache *strings = g_new0 (WkStringCache, 1);
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
   g_autoptr (GString) text = g_string_new (NULL);

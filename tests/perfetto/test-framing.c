@@ -298,7 +298,7 @@ a_limit_gives_a_sample (void **state)
       wk_test_write ("sampled", g_bytes_get_data (bytes, NULL), (gssize) g_bytes_get_size (bytes));
   g_autoptr (WkSource) source = wk_source_open (path, wk_import_accepts, NULL, NULL);
   g_autoptr (WkTraceWriter) writer = wk_trace_writer_new (NULL, path, -1, NULL);
-  g_autoptr (WkStringPool) strings = wk_string_pool_new (NULL, NULL);
+  WkStringPool *strings = wk_trace_writer_strings (writer);
   Watch watch = { .cancel_at = 2 };
   WkImport import = { source, writer, strings, NULL, watch_progress, &watch, .limit = 1 };
   const WkSummary *summary;

@@ -7,6 +7,35 @@
 #define N_TEXTS 10007 /* a prime, so that any stride visits all */
 
 /* Distinct texts of many lengths, most of which differ only in one place. */
+typedef struct
+{
+  WkFileWriter entries;
+  WkFileWriter bytes;
+  WkStringPool *pool;
+} Fixture;
+
+static int
+make_pool (void **state)
+{
+  Fixture *fixture = *state = g_new0 (Fixture, 1);
+
+  if (wk_file_writer_open (&fixture->entries, NULL, NULL) &&
+      wk_file_writer_open (&fixture->bytes, NULL, NULL))
+    fixture->pool = wk_string_pool_new (&fixture->entries, &fixture->bytes, NULL, NULL);
+  return fixture->pool == NULL;
+}
+
+static int
+free_pool (void **state)
+{
+  g_autofree Fixture *fixture = *state;
+
+  wk_string_pool_free (fixture->pool);
+  wk_file_writer_clear (&fixture->entries);
+  wk_file_writer_clear (&fixture->bytes);
+  return 0;
+}
+
 static char *
 text_for (guint number)
 {
@@ -55,7 +84,7 @@ add_all (void *data)
 static void
 many_threads_get_one_id_for_each_text (void **state)
 {
-  g_autoptr (WkStringPool) pool = wk_string_pool_new (NULL, NULL);
+  WkStringPool *pool = ((Fixture *) *state)->pool;
   g_autofree Adder *adders = g_new0 (Adder, N_THREADS);
 
   for (guint i = 0; i < N_THREADS; i++)
@@ -79,7 +108,7 @@ many_threads_get_one_id_for_each_text (void **state)
 static void
 a_cache_tells_apart_texts_that_differ_in_any_one_byte (void **state)
 {
-  g_autoptr (WkStringPool) pool = wk_string_pool_new (NULL, NULL);
+  WkStringPool *pool = ((Fixture *) *state)->pool;
   g_autofree WkStringCache *cache = g_new0 (WkStringCache, 1);
 
   cache->pool = pool;
@@ -97,7 +126,7 @@ a_cache_tells_apart_texts_that_differ_in_any_one_byte (void **state)
 static void
 nuls_and_broken_characters_are_left_out (void **state)
 {
-  g_autoptr (WkStringPool) pool = wk_string_pool_new (NULL, NULL);
+  WkStringPool *pool = ((Fixture *) *state)->pool;
   const guint32 id = wk_string_pool_add_string (pool, "线程");
 
   assert_text (pool, id, "线程");
@@ -110,13 +139,30 @@ nuls_and_broken_characters_are_left_out (void **state)
 
 /* So many that the table grows several times, and the text is written out in several pieces. */
 static void
+an_odd_byte_is_left_out_wherever_it_is (void **state)
+{
+  static const char odd[] = { '\0', '\x80', '\xff' };
+  WkStringPool *pool = ((Fixture *) *state)->pool;
+
+  for (gsize length = 2; length < 30; length++)
+    for (gsize place = 0; place < length * sizeof odd; place++)
+      {
+        g_autofree char *text = g_strnfill (length, '\x7f');
+        const guint32 without = wk_string_pool_add (pool, text, length - 1);
+
+        text[place % length] = odd[place / length];
+        assert_int_equal (wk_string_pool_add (pool, text, length), without);
+      }
+}
+
+static void
 texts_added_together_get_the_ids_that_they_would_alone (void **state)
 {
   enum
   {
     COUNT = 100000
   };
-  g_autoptr (WkStringPool) pool = wk_string_pool_new (NULL, NULL);
+  WkStringPool *pool = ((Fixture *) *state)->pool;
   g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
   g_autofree WkStringRequest *requests = g_new (WkStringRequest, COUNT);
 
@@ -136,14 +182,17 @@ texts_added_together_get_the_ids_that_they_would_alone (void **state)
     }
 }
 
+#define POOL_TEST(test) cmocka_unit_test_setup_teardown (test, make_pool, free_pool)
+
 int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    cmocka_unit_test (many_threads_get_one_id_for_each_text),
-    cmocka_unit_test (a_cache_tells_apart_texts_that_differ_in_any_one_byte),
-    cmocka_unit_test (texts_added_together_get_the_ids_that_they_would_alone),
-    cmocka_unit_test (nuls_and_broken_characters_are_left_out),
+    POOL_TEST (many_threads_get_one_id_for_each_text),
+    POOL_TEST (a_cache_tells_apart_texts_that_differ_in_any_one_byte),
+    POOL_TEST (texts_added_together_get_the_ids_that_they_would_alone),
+    POOL_TEST (nuls_and_broken_characters_are_left_out),
+    POOL_TEST (an_odd_byte_is_left_out_wherever_it_is),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);
