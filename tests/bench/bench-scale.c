@@ -1,11 +1,14 @@
 /* Usage: bench-scale USUAL EXTREME
  * Holds the load of an extreme trace to that of a usual one, and then does with it what a user
- * would. It fails if any of that fails or takes too much memory. Neither may be in the cache. */
+ * would. It fails if any of that fails or takes too much memory. It empties the cache of indexes.
+ */
 
 #include <malloc.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "wk-bench-tour.h"
+#include "wk-cache.h"
 #include "wk-findings.h"
 #include "wk-load.h"
 #include "wk-search.h"
@@ -152,44 +155,84 @@ use (WkTrace *trace)
 
 /* ---- Loading ---- */
 
+static void
+read_into_page_cache (const char *path)
+{
+  static char buffer[1024 * 1024];
+  FILE *file = fopen (path, "rbe");
+
+  if (file == NULL)
+    g_error ("Cannot read %s", path);
+  while (fread (buffer, sizeof buffer, 1, file) == 1)
+    ;
+  (void) fclose (file);
+}
+
 static WkElapsed
-time_loads (const char *path, gboolean no_cache)
+time_opening (const char *path)
+{
+  const WkElapsed start = wk_bench_now ();
+  g_autoptr (WkTrace) trace = wk_bench_load (path);
+
+  return wk_bench_since (start);
+}
+
+static WkElapsed
+time_load (const char *path)
+{
+  read_into_page_cache (path);
+  wk_cache_clear ();
+  return time_opening (path);
+}
+
+/* The file has an index. */
+static double
+time_reopening (const char *path)
 {
   WkElapsed times[RUNS];
 
   for (guint i = 0; i < RUNS; i++)
-    {
-      const WkElapsed start = wk_bench_now ();
-      g_autoptr (GError) error = NULL;
-      g_autoptr (WkTrace) trace =
-          wk_load (path, &(WkLoadOptions){ .no_cache = no_cache }, NULL, &error);
+    times[i] = time_opening (path);
+  return wk_bench_percentile (times, RUNS, 50).wall;
+}
 
-      if (trace == NULL)
-        g_error ("%s", error->message);
-      times[i] = wk_bench_since (start);
-    }
-  return wk_bench_percentile (times, RUNS, 50);
+typedef struct
+{
+  WkElapsed first;
+  WkElapsed median;
+} Loads;
+
+static Loads
+time_loads (const char *path)
+{
+  WkElapsed times[RUNS];
+
+  for (guint i = 0; i < RUNS; i++)
+    times[i] = time_load (path);
+  return (Loads){ times[0], wk_bench_percentile (times, RUNS, 50) };
 }
 
 static gboolean
 compare (const char *usual_path, const char *extreme_path)
 {
+  const WkElapsed usual_load = time_loads (usual_path).median;
+  const double usual_reopen = time_reopening (usual_path);
   g_autoptr (WkTrace) usual = wk_bench_load (usual_path);
-  const WkElapsed usual_load = time_loads (usual_path, TRUE);
   const WkElapsed start = begin_step ();
+  const Loads loads = time_loads (extreme_path);
+  const double reopen = time_reopening (extreme_path);
   g_autoptr (WkTrace) trace = wk_bench_load (extreme_path);
-  const WkElapsed load = wk_bench_since (start);
   const double larger = (double) trace->summary->source_size / (double) usual->summary->source_size;
-  gboolean ok = end_step ("load", start, trace->n_events, NULL);
-  const double usual_reopen = time_loads (usual_path, FALSE).wall;
-  const double reopen = time_loads (extreme_path, FALSE).wall;
+  gboolean ok = end_step ("all loads", start, trace->n_events, NULL);
 
   g_print ("  %.0f MB, %u CPUs, %u threads, %u rows, %u strings\n"
-           "  CPU time per byte %.2f x the usual; reopening %.1f ms, the usual %.1f ms\n",
+           "  A load takes %.0f ms, the usual %.0f ms; reopening %.1f ms, the usual %.1f ms\n"
+           "  Per byte, its CPU time is %.2f x the usual, and the first load alone %.2f x\n",
            (double) trace->summary->source_size / 1e6, trace->n_cpus, trace->n_threads,
-           trace->n_rows, trace->n_strings, load.process / usual_load.process / larger, reopen,
-           usual_reopen);
-  ok &= wk_bench_meets ("per byte", load.wall / usual_load.wall / larger, MOST_PER_BYTE,
+           trace->n_rows, trace->n_strings, loads.median.wall, usual_load.wall, reopen,
+           usual_reopen, loads.median.process / usual_load.process / larger,
+           loads.first.wall / usual_load.wall / larger);
+  ok &= wk_bench_meets ("per byte", loads.median.wall / usual_load.wall / larger, MOST_PER_BYTE,
                         "x the usual");
   ok &= wk_bench_meets ("reopen", reopen / usual_load.wall, MOST_REOPEN, "x the usual load");
   return use (trace) && ok;
