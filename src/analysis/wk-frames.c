@@ -108,6 +108,12 @@ flatten (const WkTrace *trace, GArray *marks)
   g_array_set_size (marks, kept);
 }
 
+static gboolean
+is_mark (WkRole role)
+{
+  return role >= WK_ROLE_DO_FRAME && role <= WK_ROLE_QUEUE_BUFFER;
+}
+
 static void
 collect_marks (Finder *finder, WkUtid utid)
 {
@@ -122,7 +128,7 @@ collect_marks (Finder *finder, WkUtid utid)
     {
       WkRole role = wk_roles_get (&finder->roles, row);
 
-      if (role >= WK_ROLE_DO_FRAME && role <= WK_ROLE_QUEUE_BUFFER)
+      if (is_mark (role))
         {
           Mark mark = { { wk_row_start (trace, row), wk_row_end (trace, row) },
                         row,
@@ -396,6 +402,26 @@ find_in_process (Finder *finder, WkUtid first, const WkUtid *next)
   g_array_sort (finder->frames, compare_frames);
 }
 
+/* Few threads have marks. They are sought in the order in which the rows lie. */
+static guint8 *
+find_marked_threads (WkRoles *roles, GCancellable *cancellable)
+{
+  const WkTrace *trace = roles->trace;
+  guint8 *is_marked = g_malloc0 (trace->n_threads);
+
+  for (WkTrackId id = 0; id < trace->n_tracks; id++)
+    if (trace->tracks[id].type == WK_TRACK_THREAD_SLICES &&
+        !g_cancellable_is_cancelled (cancellable))
+      {
+        WkRows rows = wk_track_all_rows (trace, id);
+
+        while (rows.first < rows.end && !is_mark (wk_roles_get (roles, rows.first)))
+          rows.first++;
+        is_marked[trace->tracks[id].owner] |= rows.first < rows.end;
+      }
+  return is_marked;
+}
+
 void
 wk_find_frames (const WkTrace *trace,
                 WkFrameFunc func,
@@ -407,22 +433,19 @@ wk_find_frames (const WkTrace *trace,
   g_autoptr (GArray) drafts = g_array_new (FALSE, FALSE, sizeof (Draft));
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (WkFrame));
   Finder finder = { .trace = trace, .drafts = drafts, .frames = frames };
+  g_autofree guint8 *is_marked = NULL;
 
+  wk_roles_init (&finder.roles, trace);
+  is_marked = find_marked_threads (&finder.roles, cancellable);
   for (WkUpid upid = 0; upid < trace->n_processes; upid++)
     first[upid] = WK_NONE;
   for (WkUtid utid = trace->n_threads; utid-- > 0;)
-    {
-      WkUpid upid = trace->threads[utid].upid;
+    if (is_marked[utid] && trace->threads[utid].upid < trace->n_processes)
+      {
+        next[utid] = first[trace->threads[utid].upid];
+        first[trace->threads[utid].upid] = utid;
+      }
 
-      if (upid < trace->n_processes &&
-          wk_trace_thread_track (trace, utid, WK_TRACK_THREAD_SLICES) != WK_NONE)
-        {
-          next[utid] = first[upid];
-          first[upid] = utid;
-        }
-    }
-
-  wk_roles_init (&finder.roles, trace);
   wk_vsync_init (&finder.vsync, trace);
   wk_timeline_init (&finder.timeline, trace);
   for (WkRole role = WK_ROLE_DO_FRAME; role <= WK_ROLE_QUEUE_BUFFER; role++)

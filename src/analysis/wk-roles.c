@@ -26,7 +26,6 @@ static const struct
 static WkRole
 match (const char *name, const char **rest)
 {
-#pragma GCC unroll 16
   for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
     {
       if (name[0] != words[i].word[0] || !g_str_has_prefix (name, words[i].word))
@@ -71,11 +70,27 @@ wk_roles_clear (WkRoles *roles)
   g_clear_pointer (&roles->known, g_free);
 }
 
+/* Unrolled, this compares with constants and has no branch. */
+static inline gboolean
+begins_a_word (char letter)
+{
+  gboolean begins = FALSE;
+
+#pragma GCC unroll 16
+  for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
+    begins |= letter == words[i].word[0];
+  return begins;
+}
+
 void
 wk_roles_learn (WkRoles *roles, WkStringId name)
 {
   const WkStringId first = name - name % LEARNT_TOGETHER;
 
   for (WkStringId id = first; id < MIN (first + LEARNT_TOGETHER, roles->trace->n_strings); id++)
-    roles->known[id] = wk_role_of_name (wk_trace_string (roles->trace, id));
+    {
+      const char *text = wk_trace_string (roles->trace, id);
+
+      roles->known[id] = begins_a_word (*text) ? wk_role_of_name (text) : WK_ROLE_OTHER;
+    }
 }

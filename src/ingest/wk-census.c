@@ -59,7 +59,7 @@ revive_ids (WkBuilder *builder)
       const WkTask *mapped = wk_task_find (builder, (gint32) task->thread.tid);
       const WkTask *earlier = mapped != NULL && mapped->utid < utid ? mapped : NULL;
 
-      if (task->is_private)
+      if (task->is_private || mapped == task)
         continue;
       if (earlier != NULL && task->thread.start < 0)
         task->thread.start = earlier->gone;

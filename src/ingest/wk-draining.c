@@ -40,6 +40,7 @@ take_batch (gpointer data, guint slot)
 
   for (; next != NULL && count < BATCH_RECORDS; next = wk_sorter_next (draining->sorter))
     {
+      wk_record_claim_ahead (&batch->records[count]);
       batch->addresses[count] = &batch->records[count];
       batch->records[count++] = *next;
     }

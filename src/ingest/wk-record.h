@@ -265,3 +265,13 @@ typedef struct
 } WkRecord;
 
 G_STATIC_ASSERT (sizeof (WkRecord) == 64);
+
+/* For one who fills a batch that another core read last. A store that waits for that core's copy
+ * holds up all later ones, so the room of a later record is claimed early. */
+static inline void
+wk_record_claim_ahead (const WkRecord *record)
+{
+  const gsize ahead = 16;
+
+  __builtin_prefetch (record + ahead, 1);
+}

@@ -46,7 +46,6 @@ wk_row_spill_clear (WkRowSpill *spill)
   g_free (spill->grouped);
   g_free (spill->lanes);
   g_free (spill->tallies);
-  g_free (spill->touched);
   wk_mapping_clear (&spill->mapping);
   wk_file_writer_clear (&spill->file);
   *spill = (WkRowSpill){ 0 };
@@ -61,12 +60,10 @@ make_room_for_lane (WkRowSpill *spill, guint32 lane)
   spill->n_lanes = count;
   spill->lanes = g_renew (WkSpilledLane, spill->lanes, count);
   spill->tallies = g_renew (guint32, spill->tallies, count);
-  spill->touched = g_renew (guint64, spill->touched, count / WORD_BITS);
   for (gsize i = before; i < count; i++)
     {
       spill->lanes[i] = (WkSpilledLane){ NO_GROUP };
       spill->tallies[i] = 0;
-      spill->touched[i / WORD_BITS] = 0;
     }
 }
 
@@ -81,9 +78,22 @@ tally_rows (WkRowSpill *spill)
 
       if (G_UNLIKELY (lane >= spill->n_lanes))
         make_room_for_lane (spill, lane);
-      if (G_UNLIKELY (spill->tallies[lane]++ == 0))
-        spill->touched[lane / WORD_BITS] |= G_GUINT64_CONSTANT (1) << lane % WORD_BITS;
+      spill->tallies[lane]++;
     }
+}
+
+/* Returns a bit for each of the next WORD_BITS lanes that has rows. */
+static guint64
+find_tallied (const guint32 *tallies)
+{
+  guint32 any = 0;
+  guint64 bits = 0;
+
+  for (guint i = 0; i < WORD_BITS; i++)
+    any |= tallies[i];
+  for (guint i = 0; any != 0 && i < WORD_BITS; i++)
+    bits |= (guint64) (tallies[i] != 0) << i;
+  return bits;
 }
 
 /* Writes each group's head, and returns the size of all groups. */
@@ -93,10 +103,10 @@ lay_out_groups (WkRowSpill *spill)
   const guint64 offset = wk_file_writer_size (&spill->file);
   gsize size = 0;
 
-  for (gsize word = 0; word < spill->n_lanes / WORD_BITS; word++)
-    for (guint64 bits = spill->touched[word]; bits != 0; bits &= bits - 1)
+  for (gsize first = 0; first < spill->n_lanes; first += WORD_BITS)
+    for (guint64 bits = find_tallied (spill->tallies + first); bits != 0; bits &= bits - 1)
       {
-        const gsize lane = word * WORD_BITS + __builtin_ctzll (bits);
+        const gsize lane = first + __builtin_ctzll (bits);
         const Group group = { spill->lanes[lane].last_group, spill->tallies[lane] };
 
         memcpy (spill->grouped + size, &group, sizeof group);
@@ -126,17 +136,6 @@ fill_groups (const WkRowSpill *spill)
     }
 }
 
-static void
-forget_tallies (WkRowSpill *spill)
-{
-  for (gsize word = 0; word < spill->n_lanes / WORD_BITS; word++)
-    if (spill->touched[word] != 0)
-      {
-        spill->touched[word] = 0;
-        memset (spill->tallies + word * WORD_BITS, 0, WORD_BITS * sizeof *spill->tallies);
-      }
-}
-
 static gpointer
 write_full (gpointer data)
 {
@@ -151,10 +150,11 @@ write_full (gpointer data)
       spill->grouped = g_realloc (spill->grouped, most);
       spill->grouped_size = most;
     }
+  if (spill->n_lanes > 0)
+    memset (spill->tallies, 0, spill->n_lanes * sizeof *spill->tallies);
   tally_rows (spill);
   size = lay_out_groups (spill);
   fill_groups (spill);
-  forget_tallies (spill);
   wk_file_writer_append (&spill->file, spill->grouped, size);
   return NULL;
 }

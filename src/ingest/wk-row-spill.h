@@ -39,10 +39,9 @@ typedef struct
   WkRowBuffer full;
   guint8 *grouped;
   gsize grouped_size;
-  gsize n_lanes; /* for which the next three have room */
+  gsize n_lanes; /* for which the next two have room */
   WkSpilledLane *lanes;
   guint32 *tallies; /* by lane: its rows in .full, and then where the next of them goes */
-  guint64 *touched; /* a bit for each lane that has such rows */
   WkFileWriter file;
 
   WkMapping mapping;

@@ -142,6 +142,7 @@ add_record (WkJsonParser *parser)
       batch->records = g_renew (WkRecord, batch->records, batch->capacity);
     }
   record = &batch->records[batch->n_records++];
+  wk_record_claim_ahead (record);
   *record = (WkRecord){ .time = parser->time,
                         .place = parser->offset,
                         .tid = WK_NO_ID,

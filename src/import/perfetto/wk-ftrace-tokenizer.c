@@ -5,7 +5,6 @@
 #include "wk-ftrace-payload.h"
 
 #define LEAST_GROWTH 4096 /* records */
-#define RECORDS_AHEAD 16
 
 /* Of the kernel's common flags. */
 #define IN_INTERRUPT (0x08 | 0x10)
@@ -76,7 +75,7 @@ note (WkFtraceTokenizer *tokenizer, WkFault fault, guint64 count)
 static inline WkRecord *
 make_room (WkRecords *records, gsize count)
 {
-  if (G_UNLIKELY (records->count + count + RECORDS_AHEAD > records->capacity))
+  if (G_UNLIKELY (records->count + count > records->capacity))
     wk_records_reserve (records, LEAST_GROWTH);
   return records->items + records->count;
 }
@@ -85,8 +84,7 @@ make_room (WkRecords *records, gsize count)
 G_ALWAYS_INLINE static inline WkRecord *
 stamp (WkRecord *record, guint64 time, guint64 place, gint32 tid)
 {
-  /* Another core may have had this memory last. */
-  __builtin_prefetch (record + RECORDS_AHEAD, 1);
+  wk_record_claim_ahead (record);
   record->time = (WkTime) time;
   record->place = place;
   record->tid = tid;

@@ -94,7 +94,7 @@ add_event (WkTokenizer *tokenizer,
       tokens->records = g_renew (WkRecord, tokens->records, tokens->capacity);
     }
   record = &tokens->records[tokens->n_records++];
-  __builtin_prefetch (record + 8, 1);
+  wk_record_claim_ahead (record);
   memset (record, 0, sizeof *record);
   record->time = line->time;
   record->place = place;
