@@ -1,7 +1,7 @@
 #include "wk-kernel-text.h"
 
+#include "text/wk-line.h"
 #include "text/wk-payload.h"
-#include "text/wk-text.h"
 #include "wk-id-map.h"
 
 #define KTHREADD 2

@@ -3,8 +3,8 @@
 
 #pragma once
 
-#include "text/wk-span.h"
 #include "wk-event-reader.h"
+#include "wk-span.h"
 
 typedef struct
 {

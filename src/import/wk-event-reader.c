@@ -4,7 +4,7 @@
 #include "matrix/wk-matrix.h"
 #include "perfetto/wk-perfetto.h"
 #include "stacks/wk-stacks.h"
-#include "text/wk-text.h"
+#include "text/wk-text-decoder.h"
 #include "wk-blocks.h"
 #include "wk-error.h"
 #include "json/wk-json.h"

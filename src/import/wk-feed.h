@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "text/wk-span.h"
 #include "wk-import.h"
+#include "wk-span.h"
 
 /* The most that one wk_feed_has () may ask for, and the longest line. */
 #define WK_FEED_SIZE ((gsize) 256 * 1024)

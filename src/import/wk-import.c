@@ -7,7 +7,7 @@
 #include "matrix/wk-method-map.h"
 #include "perfetto/wk-perfetto.h"
 #include "stacks/wk-stacks.h"
-#include "text/wk-text.h"
+#include "systrace/wk-systrace.h"
 #include "wk-error.h"
 #include "wk-head.h"
 #include "json/wk-json.h"
@@ -34,11 +34,11 @@ static const Format formats[] = {
   { wk_art_sniff, wk_art_read, TRUE },
   { wk_simpleperf_sniff, wk_simpleperf_read, TRUE },
   { wk_perfetto_sniff, wk_perfetto_read, TRUE },
-  { wk_text_sniff_systrace, wk_text_read_page, TRUE },
-  { wk_text_sniff_html, wk_text_read_page, FALSE },
+  { wk_systrace_sniff_page, wk_systrace_read_page, TRUE },
+  { wk_systrace_sniff_html, wk_systrace_read_page, FALSE },
   { wk_json_sniff_trace, wk_json_read, TRUE },
   { wk_perf_sniff, wk_perf_read, TRUE },
-  { wk_text_sniff_ftrace, wk_text_read_ftrace, TRUE },
+  { wk_systrace_sniff_text, wk_systrace_read_text, TRUE },
   { wk_method_map_sniff, refuse_mapping, FALSE },
   { wk_matrix_sniff, wk_matrix_read, TRUE },
   { wk_folded_sniff, wk_folded_read, TRUE },

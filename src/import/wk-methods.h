@@ -2,10 +2,10 @@
 
 #pragma once
 
-#include "text/wk-span.h"
 #include "wk-event-reader.h"
 #include "wk-id-map.h"
 #include "wk-import.h"
+#include "wk-span.h"
 
 typedef struct
 {

@@ -6,7 +6,7 @@
 #include "matrix/wk-method-map.h"
 #include "perfetto/wk-perfetto.h"
 #include "stacks/wk-stacks.h"
-#include "text/wk-text.h"
+#include "systrace/wk-systrace.h"
 #include "wk-dat-stream.h"
 #include "wk-hash.h"
 #include "json/wk-json.h"
@@ -37,8 +37,8 @@ load_alone (const guint8 *data, gsize size)
 void
 fuzz_kernel_text (const guint8 *data, gsize size)
 {
-  if (wk_text_sniff_ftrace (data, size) || wk_text_sniff_systrace (data, size) ||
-      wk_text_sniff_html (data, size))
+  if (wk_systrace_sniff_text (data, size) || wk_systrace_sniff_page (data, size) ||
+      wk_systrace_sniff_html (data, size))
     load_alone (data, size);
 }
 

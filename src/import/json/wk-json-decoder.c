@@ -1,6 +1,6 @@
 /* Gets an event's JSON back, or a kernel event's quoted line. Either may go on in later blocks. */
 
-#include "../text/wk-text.h"
+#include "text/wk-text-decoder.h"
 #include "wk-blocks.h"
 #include "wk-json-event.h"
 #include "wk-json.h"

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "../text/wk-span.h"
 #include "wire-json.h"
+#include "wk-span.h"
 
 /* An event is read in one piece, so this much of a file may be in memory. */
 #define WK_JSON_LONGEST_EVENT ((gsize) 64 * 1024 * 1024)

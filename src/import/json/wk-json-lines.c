@@ -1,6 +1,6 @@
 #include "wk-json-lines.h"
 
-#include "../text/wk-document.h"
+#include "text/wk-document.h"
 #include "wk-blocks.h"
 
 typedef struct
@@ -97,7 +97,7 @@ wk_json_lines_new (WkJsonSink *sink)
 
   lines->sink = sink;
   lines->tokenizer = wk_tokenizer_new (sink->strings, FALSE);
-  lines->document = wk_document_new (sink->builder, sink->strings, FALSE);
+  lines->document = wk_document_new (sink->builder, sink->strings);
   empty (&lines->gathered);
   return lines;
 }
@@ -114,7 +114,7 @@ wk_json_lines_free (WkJsonLines *lines)
 static void
 build (WkJsonLines *lines, WkLineBatch *batch)
 {
-  wk_document_add (lines->document, &batch->tokens, &(WkTextBlock){ text_of (batch) });
+  wk_document_add (lines->document, &batch->tokens, NULL, NULL);
   lines->sink->n_records += batch->tokens.n_records;
 }
 

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "../text/wk-tokenizer.h"
+#include "text/wk-tokenizer.h"
 #include "wk-json-event.h"
 #include "wk-json-sink.h"
 

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "text/wk-span.h"
 #include "wk-import.h"
+#include "wk-span.h"
 
 typedef struct
 {

@@ -2,29 +2,17 @@
 
 #include <glib/gi18n.h>
 
-#include "../json/wk-json-reader.h"
-#include "wk-blocks.h"
 #include "wk-error.h"
 #include "wk-graph.h"
 #include "wk-listing.h"
-#include "wk-text.h"
 
-typedef enum
-{
-  IN_FILE, /* which is no page */
-  IN_PAGE,
-  IN_VIEWER, /* a script that may quote traces */
-  IN_BLOCK,
-} Place;
-
-/* What the file or block has turned out to hold. */
+/* What the text, or its latest part, has turned out to hold. */
 typedef enum
 {
   UNKNOWN,
   EVENTS,
   LISTING,
-  JSON,
-  SOMETHING_ELSE,
+  IGNORED,
 } Content;
 
 typedef struct
@@ -39,16 +27,8 @@ struct WkDocument
 {
   WkBuilder *builder;
   WkStringPool *strings;
-  Place place;
   Content content;
   WkListing listing;
-  gboolean saw_block;
-
-  const WkTextBlock *block;
-  WkJsonReader *json;    /* while the content is JSON */
-  const char *json_from; /* in this block, the first byte that it has not had */
-  guint64 json_line;
-  gboolean has_json_events;
 
   guint64 n_lines; /* before this block */
   guint64 n_events;
@@ -60,13 +40,12 @@ struct WkDocument
 };
 
 WkDocument *
-wk_document_new (WkBuilder *builder, WkStringPool *strings, gboolean is_page)
+wk_document_new (WkBuilder *builder, WkStringPool *strings)
 {
   WkDocument *document = g_new0 (WkDocument, 1);
 
   document->builder = builder;
   document->strings = strings;
-  document->place = is_page ? IN_PAGE : IN_FILE;
   for (guint cpu = 0; cpu < WK_MOST_CPUS; cpu++)
     document->cpus[cpu].graph_tid = WK_NO_ID;
   return document;
@@ -75,22 +54,32 @@ wk_document_new (WkBuilder *builder, WkStringPool *strings, gboolean is_page)
 void
 wk_document_free (WkDocument *document)
 {
-  g_clear_pointer (&document->json, wk_json_reader_free);
   g_free (document);
+}
+
+void
+wk_document_begin_part (WkDocument *document, gboolean is_ignored)
+{
+  document->content = is_ignored ? IGNORED : UNKNOWN;
+}
+
+gboolean
+wk_document_part_is_unknown (const WkDocument *document)
+{
+  return document->content == UNKNOWN;
+}
+
+guint64
+wk_document_line_of (const WkDocument *document, const WkNote *note)
+{
+  return document->n_lines + note->line + 1;
 }
 
 static void
 count_lines (WkDocument *document, WkFault fault, guint64 count, const WkNote *note)
 {
-  wk_builder_count (document->builder, fault, count, document->n_lines + note->line + 1,
+  wk_builder_count (document->builder, fault, count, wk_document_line_of (document, note),
                     note->text.at, wk_span_length (note->text));
-}
-
-static gboolean
-is_ignoring (const WkDocument *document)
-{
-  return document->place == IN_VIEWER || document->content == JSON ||
-         document->content == SOMETHING_ELSE;
 }
 
 /* ---- Events ---- */
@@ -131,7 +120,7 @@ add_records (WkDocument *document, WkTokens *tokens, guint32 first, guint32 end)
 {
   WkSummary *summary = wk_builder_summary (document->builder);
 
-  if (first == end || is_ignoring (document))
+  if (first == end || document->content == IGNORED)
     return;
   /* A trace has one clock, so a line with another kind of timestamp is garbled. */
   if (document->n_events == 0)
@@ -157,50 +146,14 @@ add_records (WkDocument *document, WkTokens *tokens, guint32 first, guint32 end)
   wk_builder_add (document->builder, tokens->records + first, end - first);
 }
 
-/* ---- A page's JSON ---- */
-
-static void
-begin_json (WkDocument *document, const WkNote *note, const char *from)
-{
-  const WkTextBlock *block = document->block;
-
-  document->content = JSON;
-  document->json_from = from;
-  document->json_line = document->n_lines + note->line + 1;
-  document->json = wk_json_reader_new (document->builder, document->strings,
-                                       block->offset + (from - block->text.at), TRUE);
-}
-
-static void
-feed_json (WkDocument *document, const char *until)
-{
-  const WkTextBlock *block = document->block;
-
-  if (document->json == NULL || until <= document->json_from)
-    return;
-  wk_json_reader_locate (document->json,
-                         wk_place (block->number, document->json_from - block->text.at));
-  wk_json_reader_feed (document->json, (WkSpan){ document->json_from, until });
-}
-
-static void
-end_json (WkDocument *document, gboolean is_whole)
-{
-  g_autoptr (WkJsonReader) json = g_steal_pointer (&document->json);
-  g_autoptr (GError) error = NULL;
-
-  if (json == NULL)
-    return;
-  document->has_json_events |= wk_json_reader_finish (json, is_whole, &error);
-  if (g_error_matches (error, WK_ERROR, WK_ERROR_NOT_A_TRACE))
-    wk_builder_count (document->builder, WK_FAULT_UNREAD_BLOCK, 1, document->json_line, NULL, 0);
-}
-
 /* ---- Lines that are no events ---- */
+
+/* Returns FALSE if @text, which is @note's without its margins, is not its kind of line. */
+typedef gboolean (*ProseReader) (WkDocument *document, const WkNote *note, WkSpan text);
 
 /* "CPU:1 [LOST 12 EVENTS]" from the kernel, "CPU:1 [12 EVENTS DROPPED]" from trace-cmd. */
 static gboolean
-read_loss (WkDocument *document, WkSpan text)
+read_loss (WkDocument *document, const WkNote *note, WkSpan text)
 {
   guint64 count = 0;
   guint16 cpu;
@@ -216,14 +169,16 @@ read_loss (WkDocument *document, WkSpan text)
   return TRUE;
 }
 
-static void
-read_comment (WkDocument *document, WkSpan text)
+static gboolean
+read_comment (WkDocument *document, const WkNote *note, WkSpan text)
 {
   const WkFaultCount *overwritten =
       &wk_builder_summary (document->builder)->faults[WK_FAULT_OVERWRITTEN];
   guint64 kept;
   guint64 written;
 
+  if (!wk_span_starts (text, "#"))
+    return FALSE;
   if (wk_span_starts (text, "# tracer:"))
     document->content = EVENTS;
   else if (wk_span_starts (text, "##### CPU ") && overwritten->count == 0)
@@ -233,6 +188,7 @@ read_comment (WkDocument *document, WkSpan text)
            wk_span_take_unsigned (&text, &kept) && wk_span_skip (&text, "/") &&
            wk_span_take_unsigned (&text, &written) && written > kept)
     wk_builder_count (document->builder, WK_FAULT_OVERWRITTEN, written - kept, 0, NULL, 0);
+  return TRUE;
 }
 
 static void
@@ -244,7 +200,7 @@ set_graph_task (WkDocument *document, const WkLine *line)
 }
 
 static gboolean
-read_graph_switch (WkDocument *document, WkSpan text)
+read_graph_switch (WkDocument *document, const WkNote *note, WkSpan text)
 {
   WkLine prev;
   WkLine next;
@@ -272,122 +228,95 @@ find_first_graph_tasks (WkDocument *document, const WkTokens *tokens)
 
 /* What atrace and trace-cmd always print above the events. */
 static gboolean
-is_preamble (WkSpan text)
+skip_preamble (WkDocument *document, const WkNote *note, WkSpan text)
 {
   return wk_span_equals (text, "TRACE:") || wk_span_starts (text, "capturing trace") ||
          wk_span_starts (text, "cpus=") || wk_span_starts (text, "version = ") ||
          (wk_span_starts (text, "CPU ") && wk_span_skip_from_end (&text, " is empty"));
 }
 
-/* What the page was in ends at @at. */
-static void
-enter (WkDocument *document, Place place, const char *at)
-{
-  feed_json (document, at);
-  end_json (document, TRUE);
-  document->place = place;
-  document->content = UNKNOWN;
-  document->saw_block |= place == IN_BLOCK;
-}
-
-static void
-skip_block (WkDocument *document, const WkNote *note)
-{
-  wk_builder_count (document->builder, WK_FAULT_UNREAD_BLOCK, 1, document->n_lines + note->line + 1,
-                    NULL, 0);
-  document->content = SOMETHING_ELSE;
-}
-
-/* Follows the page's script elements. Returns TRUE if @text is the page's, not a trace's. */
 static gboolean
-read_markup (WkDocument *document, WkSpan text)
+skip_decoration (WkDocument *document, const WkNote *note, WkSpan text)
 {
-  WkSpan tag = text;
-  WkSpan attributes;
+  return wk_graph_is_decoration (text);
+}
 
-  if (document->place == IN_FILE)
-    return FALSE;
-  if ((wk_span_skip (&tag, "<script") && wk_span_take_until (&tag, ">", &attributes) &&
-       wk_span_find (attributes, "trace-data") != NULL) ||
-      wk_span_starts (text, "var linuxPerfData = \""))
-    enter (document, IN_BLOCK, text.at);
-  else if (document->place == IN_BLOCK && !wk_span_starts (text, "</script>"))
-    return FALSE;
-  else
+static gboolean
+read_listing (WkDocument *document, const WkNote *note, WkSpan text)
+{
+  if (wk_span_equals (text, "PROCESS DUMP"))
     {
-      const char *opens = g_strrstr_len (text.at, (gssize) wk_span_length (text), "<script");
-      const char *closes = g_strrstr_len (text.at, (gssize) wk_span_length (text), "</script>");
-
-      if (opens != NULL || closes != NULL)
-        enter (document, opens != NULL && (closes == NULL || opens > closes) ? IN_VIEWER : IN_PAGE,
-               text.at);
+      document->content = LISTING;
+      return TRUE;
     }
+  return document->content == LISTING &&
+         wk_listing_read (&document->listing, text, document->builder, document->strings);
+}
+
+static gboolean
+count_stack_line (WkDocument *document, const WkNote *note, WkSpan text)
+{
+  if (document->content != EVENTS || !wk_span_starts (text, "=> "))
+    return FALSE;
+  count_lines (document, WK_FAULT_STACK_LINE, 1, note);
   return TRUE;
 }
+
+/* The first that knows a line takes it. */
+static const ProseReader prose_readers[] = {
+  read_comment, read_listing,      count_stack_line, skip_preamble,
+  read_loss,    read_graph_switch, skip_decoration,
+};
 
 static void
 read_prose (WkDocument *document, const WkNote *note)
 {
   WkSpan text = wk_span_trim (note->text);
-  const gboolean opens_block = document->place == IN_BLOCK && document->content == UNKNOWN;
 
-  if (read_markup (document, text) || is_ignoring (document))
-    return;
   wk_span_skip (&text, WK_TEXT_ASIDE);
-  if (opens_block && (*text.at == '{' || *text.at == '['))
-    begin_json (document, note, text.at);
-  else if (opens_block && wk_span_equals (text, "CGROUP DUMP"))
-    skip_block (document, note);
-  else if (note->kind == WK_NOTE_LONG_LINE)
-    count_lines (document, WK_FAULT_LONG_LINE, 1, note);
-  else if (*text.at == '#')
-    read_comment (document, text);
-  else if (wk_span_equals (text, "PROCESS DUMP"))
-    document->content = LISTING;
-  else if (document->content == LISTING &&
-           wk_listing_read (&document->listing, text, document->builder, document->strings))
-    return;
-  else if (document->content == EVENTS && wk_span_starts (text, "=> "))
-    count_lines (document, WK_FAULT_STACK_LINE, 1, note);
-  else if (!is_preamble (text) && !read_loss (document, text) &&
-           !read_graph_switch (document, text) && !wk_graph_is_decoration (text))
-    count_lines (document, document->content == UNKNOWN ? WK_FAULT_BANNER_LINE : WK_FAULT_BAD_LINE,
-                 1, note);
+  for (guint i = 0; i < G_N_ELEMENTS (prose_readers); i++)
+    if (prose_readers[i](document, note, text))
+      return;
+  count_lines (document, document->content == UNKNOWN ? WK_FAULT_BANNER_LINE : WK_FAULT_BAD_LINE, 1,
+               note);
 }
+
+/* ---- Blocks ---- */
 
 static void
 read_note (WkDocument *document, const WkNote *note)
 {
+  if (document->content == IGNORED && note->kind != WK_NOTE_CLOCK)
+    return;
+
   switch (note->kind)
     {
     case WK_NOTE_PROSE:
+      read_prose (document, note);
+      break;
     case WK_NOTE_LONG_LINE:
       if (!wk_span_is_empty (wk_span_trim (note->text)))
-        read_prose (document, note);
-      break;
-    case WK_NOTE_BLOCK_END:
-      enter (document, IN_PAGE, note->text.end);
+        count_lines (document, WK_FAULT_LONG_LINE, 1, note);
       break;
     case WK_NOTE_CLOCK:
       document->clock_note = *note;
       break;
     case WK_NOTE_BAD_PAYLOAD:
+      count_lines (document, WK_FAULT_BAD_PAYLOAD, 1, note);
+      break;
     case WK_NOTE_BAD_MARKER:
-      if (!is_ignoring (document))
-        count_lines (document,
-                     note->kind == WK_NOTE_BAD_MARKER ? WK_FAULT_BAD_MARKER : WK_FAULT_BAD_PAYLOAD,
-                     1, note);
+      count_lines (document, WK_FAULT_BAD_MARKER, 1, note);
+      break;
+    case WK_NOTE_BLOCK_END: /* only a page has these, and its filter takes them */
       break;
     }
 }
 
 void
-wk_document_add (WkDocument *document, WkTokens *tokens, const WkTextBlock *block)
+wk_document_add (WkDocument *document, WkTokens *tokens, WkNoteFilter filter, gpointer user_data)
 {
   guint32 done = 0;
 
-  document->block = block;
-  document->json_from = block->text.at;
   if (tokens->has_unknown_tasks)
     find_first_graph_tasks (document, tokens);
   if (tokens->has_numeric_states)
@@ -398,32 +327,23 @@ wk_document_add (WkDocument *document, WkTokens *tokens, const WkTextBlock *bloc
 
       add_records (document, tokens, done, note->n_records);
       done = note->n_records;
-      read_note (document, note);
+      if (filter == NULL || !filter (note, user_data))
+        read_note (document, note);
     }
   add_records (document, tokens, done, tokens->n_records);
-  feed_json (document, block->text.end);
   document->n_lines += tokens->n_lines;
 }
 
 static void
 explain_no_events (WkDocument *document, GError **error)
 {
-  const WkFaultCount *faults = wk_builder_summary (document->builder)->faults;
-  const WkFaultCount *bad = &faults[WK_FAULT_BAD_LINE];
+  const WkFaultCount *bad = &wk_builder_summary (document->builder)->faults[WK_FAULT_BAD_LINE];
   g_autofree char *example = wk_string_pool_dup (document->strings, bad->first_text);
 
   if (bad->count > 0)
     g_set_error (error, WK_ERROR, WK_ERROR_NOT_A_TRACE,
                  _("No line is a trace event. The first that should be one is line %llu: %s"),
                     (unsigned long long) bad->first_line, example);
-  else if (document->place != IN_FILE && !document->saw_block)
-    g_set_error_literal (
-        error, WK_ERROR, WK_ERROR_NOT_A_TRACE,
-        _("This is a web page with no trace in it, or one cut before its trace."));
-  else if (faults[WK_FAULT_UNREAD_BLOCK].count > 0)
-    g_set_error_literal (
-        error, WK_ERROR, WK_ERROR_EMPTY,
-        _("The page holds no events, only data that this version does not read."));
   else
     g_set_error_literal (
         error, WK_ERROR, WK_ERROR_EMPTY,
@@ -432,10 +352,9 @@ explain_no_events (WkDocument *document, GError **error)
 }
 
 gboolean
-wk_document_finish (WkDocument *document, gboolean is_whole, GError **error)
+wk_document_finish (WkDocument *document, gboolean may_be_empty, GError **error)
 {
-  end_json (document, FALSE);
-  if (document->n_events == 0 && !document->has_json_events)
+  if (document->n_events == 0 && !may_be_empty)
     {
       explain_no_events (document, error);
       return FALSE;
@@ -443,7 +362,5 @@ wk_document_finish (WkDocument *document, gboolean is_whole, GError **error)
   for (guint cpu = 0; cpu < WK_MOST_CPUS; cpu++)
     if (document->cpus[cpu].has_lost)
       report_loss (document, cpu, document->latest);
-  if (is_whole && document->place == IN_BLOCK && document->content != SOMETHING_ELSE)
-    wk_builder_count (document->builder, WK_FAULT_CUT_PAGE, 1, 0, NULL, 0);
   return TRUE;
 }

@@ -11,6 +11,10 @@
 #include "wk-string-cache.h"
 #include "wk-trace.h"
 
+/* What an export puts before a line that is no event, such as a process dump's. To other readers,
+ * some of which would give up on the line, it is then a comment. */
+#define WK_TEXT_ASIDE "#wakeline: "
+
 /* What the line says in place of "event: ". */
 typedef enum
 {

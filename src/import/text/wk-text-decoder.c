@@ -1,5 +1,6 @@
+#include "wk-text-decoder.h"
+
 #include "wk-fields.h"
-#include "wk-text.h"
 
 static gboolean
 parse_line (WkSpan bytes, gboolean in_page, WkSpan *text, WkLine *line, GError **error)

@@ -4,12 +4,12 @@
  * The kernel prints events in time order, so they are built as they come. If one turns out not to
  * be, the rest of the source is only stored, and a second pass sorts all blocks' records. */
 
-#include "wk-text.h"
+#include "wk-systrace.h"
 
 #include "wk-blocks.h"
-#include "wk-document.h"
 #include "wk-head.h"
 #include "wk-pipeline.h"
+#include "wk-systrace-page.h"
 
 typedef struct
 {
@@ -42,12 +42,13 @@ typedef struct
 
   /* The apply stage's. */
   WkDocument *document;
+  WkSystracePage *page;     /* or NULL for bare text */
   double progress_in_order; /* how far the first pass came before it met disorder */
   GError *error;
 } Reading;
 
 gboolean
-wk_text_sniff_html (const guint8 *head, gsize length)
+wk_systrace_sniff_html (const guint8 *head, gsize length)
 {
   /* A page with bare carriage returns for line ends is left to the refusal that says so. */
   if (memchr (head, '\n', length) == NULL && memchr (head, '\r', length) != NULL)
@@ -57,15 +58,15 @@ wk_text_sniff_html (const guint8 *head, gsize length)
 }
 
 gboolean
-wk_text_sniff_systrace (const guint8 *head, gsize length)
+wk_systrace_sniff_page (const guint8 *head, gsize length)
 {
-  return wk_text_sniff_html (head, length) &&
+  return wk_systrace_sniff_html (head, length) &&
          wk_head_matches ("(?i)Android System Trace|trace-data|BEGIN TRACE|linuxPerfData", head,
                           length);
 }
 
 gboolean
-wk_text_sniff_ftrace (const guint8 *head, gsize length)
+wk_systrace_sniff_text (const guint8 *head, gsize length)
 {
   WkSpan text = { (const char *) head, (const char *) head + length };
 
@@ -177,6 +178,19 @@ overall_progress (Reading *reading, double of_pass)
   return reading->progress_in_order + (of_pass - reading->progress_in_order) * storing_share;
 }
 
+static void
+build_chunk (Reading *reading, Chunk *chunk)
+{
+  const WkTextBlock block = { { chunk->text, chunk->text + chunk->size },
+                              chunk->offset,
+                              chunk->number };
+
+  if (reading->page != NULL)
+    wk_systrace_page_add (reading->page, &chunk->tokens, &block);
+  else
+    wk_document_add (reading->document, &chunk->tokens, NULL, NULL);
+}
+
 static gboolean
 apply_chunk (gpointer data, guint slot)
 {
@@ -187,9 +201,7 @@ apply_chunk (gpointer data, guint slot)
   if (reading->stored == NULL)
     wk_block_packer_write (chunk->packer, import->writer);
   if (!g_atomic_int_get (&reading->only_storing))
-    wk_document_add (
-        reading->document, &chunk->tokens,
-        &(WkTextBlock){ { chunk->text, chunk->text + chunk->size }, chunk->offset, chunk->number });
+    build_chunk (reading, chunk);
   if (reading->stored == NULL && wk_builder_saw_disorder (import->builder))
     g_atomic_int_set (&reading->only_storing, TRUE);
   import->progress (overall_progress (reading, chunk->progress), import->user_data);
@@ -203,12 +215,15 @@ run_pass (Reading *reading, WkBuilderMode mode, gboolean is_page, guint n_worker
   static const WkPipelineStages stages = { read_chunk, work_on_chunk, apply_chunk };
   WkImport *import = reading->import;
 
+  g_clear_pointer (&reading->page, wk_systrace_page_free);
   g_clear_pointer (&reading->document, wk_document_free);
   g_clear_pointer (&import->builder, wk_builder_free);
   import->builder = wk_builder_new (import->writer, import->strings, mode, error);
   if (import->builder == NULL)
     return FALSE;
-  reading->document = wk_document_new (import->builder, import->strings, is_page);
+  reading->document = wk_document_new (import->builder, import->strings);
+  if (is_page)
+    reading->page = wk_systrace_page_new (reading->document, import->builder, import->strings);
   reading->offset = 0;
   reading->n_blocks = 0;
   reading->mid_line = FALSE;
@@ -249,7 +264,8 @@ run_passes (Reading *reading, gboolean is_page, guint n_workers, GError **error)
     summary->extent = reading->stored != NULL ? WK_EXTENT_SAMPLE : WK_EXTENT_PREVIEW;
   else if (reading->mid_line && !is_page)
     wk_builder_count (import->builder, WK_FAULT_UNENDED_LINE, 1, 0, NULL, 0);
-  return wk_document_finish (reading->document, !reading->hit_limit, error);
+  return is_page ? wk_systrace_page_finish (reading->page, !reading->hit_limit, error)
+                 : wk_document_finish (reading->document, FALSE, error);
 }
 
 static gboolean
@@ -277,6 +293,7 @@ read_text (WkImport *import, gboolean is_page, GError **error)
     }
   for (guint i = 0; i < n_workers; i++)
     wk_tokenizer_free (tokenizers[i]);
+  g_clear_pointer (&reading.page, wk_systrace_page_free);
   g_clear_pointer (&reading.document, wk_document_free);
   g_clear_pointer (&reading.stored, wk_trace_unref);
   g_clear_error (&reading.read_error);
@@ -284,13 +301,13 @@ read_text (WkImport *import, gboolean is_page, GError **error)
 }
 
 gboolean
-wk_text_read_page (WkImport *import, GError **error)
+wk_systrace_read_page (WkImport *import, GError **error)
 {
   return read_text (import, TRUE, error);
 }
 
 gboolean
-wk_text_read_ftrace (WkImport *import, GError **error)
+wk_systrace_read_text (WkImport *import, GError **error)
 {
   return read_text (import, FALSE, error);
 }
