@@ -97,7 +97,35 @@ put_pairs (const Sink *sink, WkSpan text, const char *sign)
     }
 }
 
-static void
+/* ---- Payloads that are not "key=value" ---- */
+
+/* Returns FALSE, having put nothing, if @payload is not in its form. */
+typedef gboolean (*Splitter) (const Sink *sink, WkSpan payload);
+
+static gboolean
+put_return_value (const Sink *sink, WkSpan payload)
+{
+  put (sink, "ret", payload);
+  return TRUE;
+}
+
+static gboolean
+put_arguments (const Sink *sink, WkSpan payload)
+{
+  if (wk_span_skip (&payload, "("))
+    wk_span_skip_from_end (&payload, ")");
+  put_pairs (sink, payload, ": ");
+  return TRUE;
+}
+
+static gboolean
+put_marker (const Sink *sink, WkSpan payload)
+{
+  put (sink, "text", payload);
+  return TRUE;
+}
+
+static gboolean
 put_function (const Sink *sink, WkSpan payload)
 {
   WkSpan function = payload;
@@ -108,6 +136,7 @@ put_function (const Sink *sink, WkSpan payload)
   wk_span_skip (&payload, "-");
   if (!wk_span_is_empty (payload))
     put (sink, "parent_ip", wk_kernel_symbol (payload));
+  return TRUE;
 }
 
 static gboolean
@@ -161,27 +190,41 @@ put_short_wakeup (const Sink *sink, WkSpan payload)
   return TRUE;
 }
 
+static const struct
+{
+  WkPayloadParser *parse; /* of the event's rule */
+  Splitter split;
+} splitters[] = {
+  { wk_parse_marker_event, put_marker },
+  { wk_parse_call, put_call },
+  { wk_parse_switch, put_short_switch },
+  { wk_parse_wakeup, put_short_wakeup },
+};
+
+/* Returns NULL if the line can only have pairs. */
+static Splitter
+splitter_for (const WkLine *line)
+{
+  const WkEventRule *rule = wk_event_rule_for (line->name);
+
+  if (line->form == WK_LINE_SYSCALL_EXIT)
+    return put_return_value;
+  if (line->form == WK_LINE_SYSCALL || wk_span_starts (line->name, "sys_enter_"))
+    return put_arguments;
+  if (wk_span_equals (line->name, "function"))
+    return put_function;
+  for (guint i = 0; i < G_N_ELEMENTS (splitters); i++)
+    if (splitters[i].parse == rule->parse)
+      return splitters[i].split;
+  return NULL;
+}
+
 void
 wk_line_foreach_field (const WkLine *line, WkFieldFunc func, gpointer user_data)
 {
   const Sink sink = { func, user_data, wk_span_starts (line->name, "sched_") };
-  const WkEventRule *rule = wk_event_rule_for (line->name);
-  WkSpan payload = line->payload;
+  const Splitter split = splitter_for (line);
 
-  if (line->form == WK_LINE_SYSCALL_EXIT)
-    put (&sink, "ret", payload);
-  else if (line->form == WK_LINE_SYSCALL || wk_span_starts (line->name, "sys_enter_"))
-    {
-      if (wk_span_skip (&payload, "("))
-        wk_span_skip_from_end (&payload, ")");
-      put_pairs (&sink, payload, ": ");
-    }
-  else if (wk_span_equals (line->name, "function"))
-    put_function (&sink, payload);
-  else if (rule->parse == wk_parse_marker_event)
-    put (&sink, "text", payload);
-  else if (!(rule->parse == wk_parse_call && put_call (&sink, payload)) &&
-           !(rule->parse == wk_parse_switch && put_short_switch (&sink, payload)) &&
-           !(rule->parse == wk_parse_wakeup && put_short_wakeup (&sink, payload)))
-    put_pairs (&sink, payload, "=");
+  if (split == NULL || !split (&sink, line->payload))
+    put_pairs (&sink, line->payload, "=");
 }
