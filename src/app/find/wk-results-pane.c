@@ -84,32 +84,46 @@ append_row_text (WkListedEvent *listed, const WkSearch *search, WkRow row, GStri
 }
 
 static void
+append_row_cell (
+    WkListedEvent *listed, const WkSearch *search, WkRow row, guint column, GString *out)
+{
+  if (column == COLUMN_OFFSET)
+    wk_row_append_offset (listed, row, out);
+  else if (column == COLUMN_PLACE)
+    wk_row_append_place (listed->trace, row, out);
+  else if (column == COLUMN_TEXT)
+    append_row_text (listed, search, row, out);
+  else if (wk_row_kind (listed->trace, row) == WK_ROW_SLICE)
+    wk_row_append_duration (listed, row, out);
+}
+
+/* @match is a thread or a process. */
+static void
+append_owner_cell (const WkTrace *trace, const WkSelection *match, guint column, GString *out)
+{
+  const gboolean is_thread = match->kind == WK_SELECTION_THREAD;
+  g_autofree char *label = NULL;
+
+  if (column == COLUMN_TEXT)
+    label = is_thread ? wk_thread_label (trace, match->id) : wk_process_label (trace, match->id);
+  else if (column == COLUMN_PLACE && is_thread)
+    label = wk_process_label (trace, trace->threads[match->id].upid);
+  if (label != NULL)
+    g_string_append (out, label);
+}
+
+static void
 append_cell (WkListedEvent *listed, guint column, GString *out)
 {
-  const WkTrace *trace = listed->trace;
   const WkSearch *search = wk_match_list_search (listed->list);
   const WkSelection match = wk_match_list_get (listed->list, listed->index);
-  const gboolean is_thread = match.kind == WK_SELECTION_THREAD;
-  g_autofree char *label = NULL;
 
   if (column == COLUMN_KIND)
     g_string_append (out, kind_of (search, &match));
-  else if (match.kind != WK_SELECTION_ROW && column == COLUMN_TEXT)
-    label = is_thread ? wk_thread_label (trace, match.id) : wk_process_label (trace, match.id);
-  else if (is_thread && column == COLUMN_PLACE)
-    label = wk_process_label (trace, trace->threads[match.id].upid);
-  else if (match.kind != WK_SELECTION_ROW)
-    return;
-  else if (column == COLUMN_OFFSET)
-    wk_row_append_offset (listed, match.id, out);
-  else if (column == COLUMN_PLACE)
-    wk_row_append_place (trace, match.id, out);
-  else if (column == COLUMN_TEXT)
-    append_row_text (listed, search, match.id, out);
-  else if (wk_row_kind (trace, match.id) == WK_ROW_SLICE)
-    wk_row_append_duration (listed, match.id, out);
-  if (label != NULL)
-    g_string_append (out, label);
+  else if (match.kind == WK_SELECTION_ROW)
+    append_row_cell (listed, search, match.id, column, out);
+  else
+    append_owner_cell (listed->trace, &match, column, out);
 }
 
 static void
