@@ -1,6 +1,8 @@
-/* Arrays that grow with the trace, for code that has no way to fail. They are on the heap while
- * they and their sum are small, and else in unlinked files, which the kernel can page out. Unlike a
- * WkScratch, they fall back on the heap when the disk is full.
+/* Arrays that grow with the trace. They are on the heap while they and their sum are small, and
+ * else in unlinked files, which the kernel can page out.
+ *
+ * Use them in code that has no way to fail: on a full disk they fall back on the heap. Where that
+ * should be an error instead, use wk-scratch.h.
  *
  * A block is a plain pointer, and NULL is an empty one. Any thread may make or free one. */
 

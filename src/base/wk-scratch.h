@@ -1,5 +1,7 @@
 /* Memory that grows with the trace or the result: on the heap while it is small, then in an
- * unlinked file, which the kernel can page out. All zeroes is an empty one. */
+ * unlinked file, which the kernel can page out. All zeroes is an empty one.
+ *
+ * Use it where a full disk can be reported, which it then is. Elsewhere, use wk-bulk.h. */
 
 #pragma once
 
