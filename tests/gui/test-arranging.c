@@ -36,7 +36,7 @@ header_point (WkItemId item, int y)
 }
 
 static void
-test_a_name_is_dragged_to_another_place_unless_escape_is_pressed (void **state)
+a_name_is_dragged_to_another_place_unless_escape_is_pressed (void **state)
 {
   WkPoint top;
 
@@ -53,7 +53,7 @@ test_a_name_is_dragged_to_another_place_unless_escape_is_pressed (void **state)
 }
 
 static void
-test_a_lower_edge_is_dragged_to_change_the_height (void **state)
+a_lower_edge_is_dragged_to_change_the_height (void **state)
 {
   int height;
 
@@ -71,7 +71,7 @@ test_a_lower_edge_is_dragged_to_change_the_height (void **state)
 }
 
 static void
-test_the_keys_stay_with_a_track_that_moves_from_under_the_pointer (void **state)
+the_keys_stay_with_a_track_that_moves_from_under_the_pointer (void **state)
 {
   wk_gui_open_text (wk_gui_small_trace ());
   wk_gui_point_at (header_point (process (200), 10));
@@ -87,7 +87,7 @@ test_the_keys_stay_with_a_track_that_moves_from_under_the_pointer (void **state)
 }
 
 static void
-test_the_menu_hides_a_track_and_a_button_brings_it_back (void **state)
+the_menu_hides_a_track_and_a_button_brings_it_back (void **state)
 {
   wk_gui_open_text (wk_gui_small_trace ());
   wk_gui_point_at (header_point (thread (200), 10));
@@ -121,7 +121,7 @@ is_arranged (int server)
 }
 
 static void
-test_the_arrangement_comes_back_and_a_reset_can_be_undone (void **state)
+the_arrangement_comes_back_and_a_reset_can_be_undone (void **state)
 {
   wk_gui_open_text (wk_gui_small_trace ());
   arrange ();
@@ -138,7 +138,7 @@ test_the_arrangement_comes_back_and_a_reset_can_be_undone (void **state)
 }
 
 static void
-test_the_scroll_position_comes_back_in_a_tab_that_opens_behind_another (void **state)
+the_scroll_position_comes_back_in_a_tab_that_opens_behind_another (void **state)
 {
   g_autofree char *path = wk_gui_simulate ("--seed 3");
   WkPage *behind;
@@ -176,7 +176,7 @@ show_layouts (void)
 }
 
 static void
-test_a_layout_is_saved_renamed_and_applied_to_the_next_recording (void **state)
+a_layout_is_saved_renamed_and_applied_to_the_next_recording (void **state)
 {
   g_autoptr (GString) next = g_string_new (wk_gui_small_trace ());
   GtkWidget *dialog;
@@ -216,13 +216,13 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    wk_gui_test (test_a_name_is_dragged_to_another_place_unless_escape_is_pressed),
-    wk_gui_test (test_a_lower_edge_is_dragged_to_change_the_height),
-    wk_gui_test (test_the_keys_stay_with_a_track_that_moves_from_under_the_pointer),
-    wk_gui_test (test_the_menu_hides_a_track_and_a_button_brings_it_back),
-    wk_gui_test (test_the_arrangement_comes_back_and_a_reset_can_be_undone),
-    wk_gui_test (test_the_scroll_position_comes_back_in_a_tab_that_opens_behind_another),
-    wk_gui_test (test_a_layout_is_saved_renamed_and_applied_to_the_next_recording),
+    wk_gui_test (a_name_is_dragged_to_another_place_unless_escape_is_pressed),
+    wk_gui_test (a_lower_edge_is_dragged_to_change_the_height),
+    wk_gui_test (the_keys_stay_with_a_track_that_moves_from_under_the_pointer),
+    wk_gui_test (the_menu_hides_a_track_and_a_button_brings_it_back),
+    wk_gui_test (the_arrangement_comes_back_and_a_reset_can_be_undone),
+    wk_gui_test (the_scroll_position_comes_back_in_a_tab_that_opens_behind_another),
+    wk_gui_test (a_layout_is_saved_renamed_and_applied_to_the_next_recording),
   };
 
   return wk_gui_run_tests (tests);

@@ -25,7 +25,7 @@ run_without_display (const char *option, char **complaint)
 }
 
 static void
-test_without_a_display_it_says_so_and_fails (void **state)
+without_a_display_it_says_so_and_fails (void **state)
 {
   g_autofree char *complaint = NULL;
 
@@ -34,7 +34,7 @@ test_without_a_display_it_says_so_and_fails (void **state)
 }
 
 static void
-test_a_time_that_cannot_be_read_is_wrong_usage (void **state)
+a_time_that_cannot_be_read_is_wrong_usage (void **state)
 {
   g_autofree char *complaint = NULL;
 
@@ -84,7 +84,7 @@ state_is (const char *action, const char *expected)
 }
 
 static void
-test_a_script_drives_and_reads_the_window (void **state)
+a_script_drives_and_reads_the_window (void **state)
 {
   g_autofree char *path = wk_test_write ("small.txt", wk_gui_small_trace (), -1);
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
@@ -114,7 +114,7 @@ test_a_script_drives_and_reads_the_window (void **state)
 }
 
 static void
-test_the_manual_names_every_action (void **state)
+the_manual_names_every_action (void **state)
 {
   g_auto (GStrv) actions = g_action_group_list_actions (G_ACTION_GROUP (gui.window));
   g_autofree char *manual = NULL;
@@ -130,7 +130,7 @@ test_the_manual_names_every_action (void **state)
 }
 
 static void
-test_no_key_runs_two_commands (void **state)
+no_key_runs_two_commands (void **state)
 {
   g_autoptr (GHashTable) taken = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
@@ -149,11 +149,11 @@ int
 main (int argc, char **argv)
 {
   const struct CMUnitTest tests[] = {
-    cmocka_unit_test (test_without_a_display_it_says_so_and_fails),
-    cmocka_unit_test (test_a_time_that_cannot_be_read_is_wrong_usage),
-    wk_gui_test (test_the_manual_names_every_action),
-    cmocka_unit_test (test_no_key_runs_two_commands),
-    cmocka_unit_test (test_a_script_drives_and_reads_the_window),
+    cmocka_unit_test (without_a_display_it_says_so_and_fails),
+    cmocka_unit_test (a_time_that_cannot_be_read_is_wrong_usage),
+    wk_gui_test (the_manual_names_every_action),
+    cmocka_unit_test (no_key_runs_two_commands),
+    cmocka_unit_test (a_script_drives_and_reads_the_window),
   };
 
   g_assert (argc > 2);

@@ -92,7 +92,7 @@ on_pasted (GObject *clipboard, GAsyncResult *result, gpointer text)
 }
 
 static void
-test_the_trees_follow_the_selection (void **state)
+the_trees_follow_the_selection (void **state)
 {
   open_bottom_up ();
   assert_non_null (wk_gui_find_label ("Whole trace · all threads"));
@@ -114,7 +114,7 @@ test_the_trees_follow_the_selection (void **state)
 }
 
 static void
-test_a_function_is_hidden_focused_on_and_stepped_through (void **state)
+a_function_is_hidden_focused_on_and_stepped_through (void **state)
 {
   open_bottom_up ();
   wk_gui_click_cell ("draw");
@@ -142,7 +142,7 @@ test_a_function_is_hidden_focused_on_and_stepped_through (void **state)
 }
 
 static void
-test_the_call_chart_shows_the_selected_range_and_has_its_own_view (void **state)
+the_call_chart_shows_the_selected_range_and_has_its_own_view (void **state)
 {
   const WkRange range = { wk_gui_ms (50), wk_gui_ms (66) };
   WkTimeline *chart;
@@ -164,7 +164,7 @@ test_the_call_chart_shows_the_selected_range_and_has_its_own_view (void **state)
 }
 
 static void
-test_stacks_without_times_open_on_the_flame_chart (void **state)
+stacks_without_times_open_on_the_flame_chart (void **state)
 {
   g_autofree char *copied = NULL;
   int width;
@@ -196,7 +196,7 @@ test_stacks_without_times_open_on_the_flame_chart (void **state)
 }
 
 static void
-test_a_stack_ten_thousand_deep_is_followed_to_its_end (void **state)
+a_stack_ten_thousand_deep_is_followed_to_its_end (void **state)
 {
   g_autoptr (GString) text = g_string_new ("f0");
 
@@ -214,7 +214,7 @@ test_a_stack_ten_thousand_deep_is_followed_to_its_end (void **state)
 }
 
 static void
-test_the_apps_packages_are_edited_and_remembered (void **state)
+the_apps_packages_are_edited_and_remembered (void **state)
 {
   wk_gui_open_text ("com.one.app.Main.run;org.two.lib.Json.parse 5\n");
   run ("edit-app-packages");
@@ -234,7 +234,7 @@ test_the_apps_packages_are_edited_and_remembered (void **state)
 }
 
 static void
-test_matrix_reports_are_listed_and_named_by_a_later_mapping (void **state)
+matrix_reports_are_listed_and_named_by_a_later_mapping (void **state)
 {
   g_autofree char *mapping =
       wk_test_write ("names.txt", "1,1,com.app.Main open ()V\n2,1,com.app.Main load ()V\n", -1);
@@ -282,7 +282,7 @@ drop_file (const char *path)
 }
 
 static void
-test_a_dropped_mapping_names_the_methods (void **state)
+a_dropped_mapping_names_the_methods (void **state)
 {
   g_autofree char *log = wk_test_write ("slow.log", "0,1,1,900\n1,2,1,600\n", -1);
   g_autofree char *other = wk_test_write ("other.txt", "1,1,com.app.Main open ()V\n", -1);
@@ -318,7 +318,7 @@ open_method_trace (void)
 }
 
 static void
-test_a_method_trace_begins_with_its_main_thread (void **state)
+a_method_trace_begins_with_its_main_thread (void **state)
 {
   g_autoptr (WkTrace) first = NULL;
 
@@ -336,7 +336,7 @@ test_a_method_trace_begins_with_its_main_thread (void **state)
 
 /* No job can finish between these calls, since the main loop does not run. */
 static void
-test_the_last_request_wins_over_those_under_way (void **state)
+the_last_request_wins_over_those_under_way (void **state)
 {
   WkCallsPane *pane;
 
@@ -357,7 +357,7 @@ test_the_last_request_wins_over_those_under_way (void **state)
 }
 
 static void
-test_quick_keys_all_count_in_the_inverted_flame_chart (void **state)
+quick_keys_all_count_in_the_inverted_flame_chart (void **state)
 {
   WkCallTree *tree;
 
@@ -369,7 +369,7 @@ test_quick_keys_all_count_in_the_inverted_flame_chart (void **state)
 }
 
 static void
-test_one_thread_of_a_profile_is_chosen_from_a_list (void **state)
+one_thread_of_a_profile_is_chosen_from_a_list (void **state)
 {
   wk_gui_open_text ("app 7/7 [000] 1.000000: 1000 cpu-clock:\n\t 1 draw (/bin/app)\n\n"
                     "job 7/8 [001] 1.001000: 1000 cpu-clock:\n\t 2 load (/bin/app)\n\n"
@@ -402,7 +402,7 @@ append_java_heap (GByteArray *trace, guint8 second, guint8 size)
 }
 
 static void
-test_a_selected_heap_dump_is_shown_with_its_classes (void **state)
+a_selected_heap_dump_is_shown_with_its_classes (void **state)
 {
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
   g_autofree char *path = NULL;
@@ -428,7 +428,7 @@ test_a_selected_heap_dump_is_shown_with_its_classes (void **state)
 }
 
 static void
-test_a_new_call_chart_ends_a_drag_in_the_old_one (void **state)
+a_new_call_chart_ends_a_drag_in_the_old_one (void **state)
 {
   WkTimeline *chart;
   WkPoint middle;
@@ -449,7 +449,7 @@ test_a_new_call_chart_ends_a_drag_in_the_old_one (void **state)
 }
 
 static void
-test_a_held_key_stops_moving_the_chart_that_the_pointer_has_left (void **state)
+a_held_key_stops_moving_the_chart_that_the_pointer_has_left (void **state)
 {
   WkTimeline *chart;
 
@@ -467,21 +467,21 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    wk_gui_test (test_the_trees_follow_the_selection),
-    wk_gui_test (test_a_function_is_hidden_focused_on_and_stepped_through),
-    wk_gui_test (test_the_call_chart_shows_the_selected_range_and_has_its_own_view),
-    wk_gui_test (test_stacks_without_times_open_on_the_flame_chart),
-    wk_gui_test (test_a_stack_ten_thousand_deep_is_followed_to_its_end),
-    wk_gui_test (test_the_apps_packages_are_edited_and_remembered),
-    wk_gui_test (test_matrix_reports_are_listed_and_named_by_a_later_mapping),
-    wk_gui_test (test_a_dropped_mapping_names_the_methods),
-    wk_gui_test (test_a_method_trace_begins_with_its_main_thread),
-    wk_gui_test (test_the_last_request_wins_over_those_under_way),
-    wk_gui_test (test_quick_keys_all_count_in_the_inverted_flame_chart),
-    wk_gui_test (test_one_thread_of_a_profile_is_chosen_from_a_list),
-    wk_gui_test (test_a_selected_heap_dump_is_shown_with_its_classes),
-    wk_gui_test (test_a_new_call_chart_ends_a_drag_in_the_old_one),
-    wk_gui_test (test_a_held_key_stops_moving_the_chart_that_the_pointer_has_left),
+    wk_gui_test (the_trees_follow_the_selection),
+    wk_gui_test (a_function_is_hidden_focused_on_and_stepped_through),
+    wk_gui_test (the_call_chart_shows_the_selected_range_and_has_its_own_view),
+    wk_gui_test (stacks_without_times_open_on_the_flame_chart),
+    wk_gui_test (a_stack_ten_thousand_deep_is_followed_to_its_end),
+    wk_gui_test (the_apps_packages_are_edited_and_remembered),
+    wk_gui_test (matrix_reports_are_listed_and_named_by_a_later_mapping),
+    wk_gui_test (a_dropped_mapping_names_the_methods),
+    wk_gui_test (a_method_trace_begins_with_its_main_thread),
+    wk_gui_test (the_last_request_wins_over_those_under_way),
+    wk_gui_test (quick_keys_all_count_in_the_inverted_flame_chart),
+    wk_gui_test (one_thread_of_a_profile_is_chosen_from_a_list),
+    wk_gui_test (a_selected_heap_dump_is_shown_with_its_classes),
+    wk_gui_test (a_new_call_chart_ends_a_drag_in_the_old_one),
+    wk_gui_test (a_held_key_stops_moving_the_chart_that_the_pointer_has_left),
   };
 
   return wk_gui_run_tests (tests);

@@ -89,7 +89,7 @@ shows_selection (WkSide side)
 }
 
 static void
-test_two_tabs_are_ranked_filtered_copied_and_swapped (void **state)
+two_tabs_are_ranked_filtered_copied_and_swapped (void **state)
 {
   g_autofree char *before = wk_gui_simulate (BEFORE);
   g_autofree char *after = wk_gui_simulate (AFTER);
@@ -141,7 +141,7 @@ save_table_as (const char *path)
 }
 
 static void
-test_a_table_is_saved_with_every_digit (void **state)
+a_table_is_saved_with_every_digit (void **state)
 {
   g_autofree char *path = wk_test_path ("changes.csv");
   g_autofree char *text = NULL;
@@ -157,7 +157,7 @@ test_a_table_is_saved_with_every_digit (void **state)
 }
 
 static void
-test_a_row_leads_to_timelines_that_move_together (void **state)
+a_row_leads_to_timelines_that_move_together (void **state)
 {
   WkRange view;
 
@@ -204,7 +204,7 @@ test_a_row_leads_to_timelines_that_move_together (void **state)
 
 /* The view of the upper one must begin before time zero. */
 static void
-test_timelines_stay_aligned_beyond_the_ends_of_a_trace (void **state)
+timelines_stay_aligned_beyond_the_ends_of_a_trace (void **state)
 {
   g_autofree char *before =
       wk_test_write ("early.json",
@@ -228,7 +228,7 @@ test_timelines_stay_aligned_beyond_the_ends_of_a_trace (void **state)
 }
 
 static void
-test_the_flame_graph_opens_on_the_regression (void **state)
+the_flame_graph_opens_on_the_regression (void **state)
 {
   WkFlameChart *chart;
   const GArray *boxes;
@@ -255,7 +255,7 @@ test_the_flame_graph_opens_on_the_regression (void **state)
 }
 
 static void
-test_the_selection_is_compared_with_the_mark_and_outlives_its_tab (void **state)
+the_selection_is_compared_with_the_mark_and_outlives_its_tab (void **state)
 {
   g_autofree char *path = wk_gui_simulate (BEFORE);
   WkRange ranges[WK_N_SIDES];
@@ -288,7 +288,7 @@ test_the_selection_is_compared_with_the_mark_and_outlives_its_tab (void **state)
 }
 
 static void
-test_profiles_open_on_the_flame_graph (void **state)
+profiles_open_on_the_flame_graph (void **state)
 {
   g_autofree char *before = wk_test_write ("before.folded", "main;parse 10\nmain;draw 30\n", -1);
   g_autofree char *after = wk_test_write ("after.folded", "main;parse 25\nmain;draw 30\n", -1);
@@ -304,7 +304,7 @@ test_profiles_open_on_the_flame_graph (void **state)
 }
 
 static void
-test_a_file_that_is_no_trace_shows_its_error_and_no_comparison (void **state)
+a_file_that_is_no_trace_shows_its_error_and_no_comparison (void **state)
 {
   g_autofree char *path = wk_test_write ("notes.txt", "Not a trace at all.\n", -1);
 
@@ -315,7 +315,7 @@ test_a_file_that_is_no_trace_shows_its_error_and_no_comparison (void **state)
 }
 
 static void
-test_a_window_that_closes_while_it_compares_is_freed (void **state)
+a_window_that_closes_while_it_compares_is_freed (void **state)
 {
   WkCompareRequest request = { 0 };
 
@@ -336,15 +336,15 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    wk_gui_test (test_two_tabs_are_ranked_filtered_copied_and_swapped),
-    wk_gui_test (test_a_table_is_saved_with_every_digit),
-    wk_gui_test (test_a_row_leads_to_timelines_that_move_together),
-    wk_gui_test (test_timelines_stay_aligned_beyond_the_ends_of_a_trace),
-    wk_gui_test (test_the_flame_graph_opens_on_the_regression),
-    wk_gui_test (test_the_selection_is_compared_with_the_mark_and_outlives_its_tab),
-    wk_gui_test (test_profiles_open_on_the_flame_graph),
-    wk_gui_test (test_a_file_that_is_no_trace_shows_its_error_and_no_comparison),
-    wk_gui_test (test_a_window_that_closes_while_it_compares_is_freed),
+    wk_gui_test (two_tabs_are_ranked_filtered_copied_and_swapped),
+    wk_gui_test (a_table_is_saved_with_every_digit),
+    wk_gui_test (a_row_leads_to_timelines_that_move_together),
+    wk_gui_test (timelines_stay_aligned_beyond_the_ends_of_a_trace),
+    wk_gui_test (the_flame_graph_opens_on_the_regression),
+    wk_gui_test (the_selection_is_compared_with_the_mark_and_outlives_its_tab),
+    wk_gui_test (profiles_open_on_the_flame_graph),
+    wk_gui_test (a_file_that_is_no_trace_shows_its_error_and_no_comparison),
+    wk_gui_test (a_window_that_closes_while_it_compares_is_freed),
   };
 
   /* A file chooser needs it for the list of recent files. */

@@ -26,7 +26,7 @@ type_pattern (const char *pattern)
 }
 
 static void
-test_an_expression_keeps_the_lines_that_match (void **state)
+an_expression_keeps_the_lines_that_match (void **state)
 {
   open_small_trace ();
   type_pattern ("sched_wakeup.*pid=100");
@@ -43,7 +43,7 @@ test_an_expression_keeps_the_lines_that_match (void **state)
 }
 
 static void
-test_a_bad_expression_shows_why_until_it_is_mended (void **state)
+a_bad_expression_shows_why_until_it_is_mended (void **state)
 {
   open_small_trace ();
   type_pattern ("(draw");
@@ -55,7 +55,7 @@ test_a_bad_expression_shows_why_until_it_is_mended (void **state)
 }
 
 static void
-test_ticks_add_up_within_a_list_and_narrow_across_lists (void **state)
+ticks_add_up_within_a_list_and_narrow_across_lists (void **state)
 {
   open_small_trace ();
   wk_gui_tick ("All Names", "sched_switch");
@@ -69,7 +69,7 @@ test_ticks_add_up_within_a_list_and_narrow_across_lists (void **state)
 }
 
 static void
-test_the_visible_range_follows_the_timeline (void **state)
+the_visible_range_follows_the_timeline (void **state)
 {
   open_small_trace ();
   wk_session_set_view (gui.session, (WkRange){ wk_gui_ms (30), wk_gui_ms (46) });
@@ -82,7 +82,7 @@ test_the_visible_range_follows_the_timeline (void **state)
 }
 
 static void
-test_activating_a_row_brings_its_event_into_view (void **state)
+activating_a_row_brings_its_event_into_view (void **state)
 {
   const WkRange elsewhere = { wk_gui_ms (70), wk_gui_ms (80) };
 
@@ -101,7 +101,7 @@ test_activating_a_row_brings_its_event_into_view (void **state)
 }
 
 static void
-test_the_list_goes_to_what_was_selected_even_while_it_was_hidden (void **state)
+the_list_goes_to_what_was_selected_even_while_it_was_hidden (void **state)
 {
   g_autofree char *path = wk_gui_simulate ("--seed 3");
   WkSelection selection = { WK_SELECTION_ROW };
@@ -123,7 +123,7 @@ test_the_list_goes_to_what_was_selected_even_while_it_was_hidden (void **state)
 }
 
 static void
-test_going_to_a_time_scrolls_the_list (void **state)
+going_to_a_time_scrolls_the_list (void **state)
 {
   static const struct
   {
@@ -149,7 +149,7 @@ test_going_to_a_time_scrolls_the_list (void **state)
 }
 
 static void
-test_a_copy_has_rows_that_were_never_on_screen (void **state)
+a_copy_has_rows_that_were_never_on_screen (void **state)
 {
   g_autofree char *path = wk_gui_simulate ("--seed 3 --frames 10");
   g_auto (GStrv) lines = NULL;
@@ -179,7 +179,7 @@ count_widgets (GtkWidget *root, GType type)
 }
 
 static void
-test_the_pane_is_built_when_it_is_first_shown (void **state)
+the_pane_is_built_when_it_is_first_shown (void **state)
 {
   wk_gui_open_text (wk_gui_small_trace ());
   assert_int_equal (count_widgets (GTK_WIDGET (gui.page), WK_TYPE_LIST_PANE), 0);
@@ -189,7 +189,7 @@ test_the_pane_is_built_when_it_is_first_shown (void **state)
 }
 
 static void
-test_a_hidden_table_and_closed_lists_keep_no_cells (void **state)
+a_hidden_table_and_closed_lists_keep_no_cells (void **state)
 {
   GtkWidget *pane;
 
@@ -207,16 +207,16 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    wk_gui_test (test_an_expression_keeps_the_lines_that_match),
-    wk_gui_test (test_a_bad_expression_shows_why_until_it_is_mended),
-    wk_gui_test (test_ticks_add_up_within_a_list_and_narrow_across_lists),
-    wk_gui_test (test_the_visible_range_follows_the_timeline),
-    wk_gui_test (test_activating_a_row_brings_its_event_into_view),
-    wk_gui_test (test_the_list_goes_to_what_was_selected_even_while_it_was_hidden),
-    wk_gui_test (test_going_to_a_time_scrolls_the_list),
-    wk_gui_test (test_a_copy_has_rows_that_were_never_on_screen),
-    wk_gui_test (test_the_pane_is_built_when_it_is_first_shown),
-    wk_gui_test (test_a_hidden_table_and_closed_lists_keep_no_cells),
+    wk_gui_test (an_expression_keeps_the_lines_that_match),
+    wk_gui_test (a_bad_expression_shows_why_until_it_is_mended),
+    wk_gui_test (ticks_add_up_within_a_list_and_narrow_across_lists),
+    wk_gui_test (the_visible_range_follows_the_timeline),
+    wk_gui_test (activating_a_row_brings_its_event_into_view),
+    wk_gui_test (the_list_goes_to_what_was_selected_even_while_it_was_hidden),
+    wk_gui_test (going_to_a_time_scrolls_the_list),
+    wk_gui_test (a_copy_has_rows_that_were_never_on_screen),
+    wk_gui_test (the_pane_is_built_when_it_is_first_shown),
+    wk_gui_test (a_hidden_table_and_closed_lists_keep_no_cells),
   };
 
   return wk_gui_run_tests (tests);

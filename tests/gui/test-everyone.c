@@ -25,7 +25,7 @@ walk_to (const char *expected)
 }
 
 static void
-test_keys_alone_reach_a_slice_and_each_step_is_described (void **state)
+keys_alone_reach_a_slice_and_each_step_is_described (void **state)
 {
   static const char *const steps[][2] = {
     { "Right", "Choreographer#doFrame\n14*ms*\nAt *2*ms*\nOn app 100" },
@@ -64,7 +64,7 @@ region_has_thread_of (const char *slice)
 }
 
 static void
-test_keys_alone_make_and_adjust_a_region (void **state)
+keys_alone_make_and_adjust_a_region (void **state)
 {
   wk_gui_open_text (wk_gui_small_trace ());
   wk_session_set_view (gui.session, (WkRange){ wk_gui_ms (0), wk_gui_ms (50) });
@@ -91,7 +91,7 @@ test_keys_alone_make_and_adjust_a_region (void **state)
 }
 
 static void
-test_the_menu_key_opens_the_selections_menu (void **state)
+the_menu_key_opens_the_selections_menu (void **state)
 {
   wk_gui_open_text (wk_gui_small_trace ());
   wk_session_select (gui.session,
@@ -101,7 +101,7 @@ test_the_menu_key_opens_the_selections_menu (void **state)
 }
 
 static void
-test_no_two_commands_share_a_key (void **state)
+no_two_commands_share_a_key (void **state)
 {
   g_autoptr (GHashTable) owners = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
@@ -154,7 +154,7 @@ set_text_scale (double factor)
 }
 
 static void
-test_every_pane_fits_a_small_screen_with_large_text_and_names_its_buttons (void **state)
+every_pane_fits_a_small_screen_with_large_text_and_names_its_buttons (void **state)
 {
   g_autofree char *path = wk_gui_simulate ("");
   g_autoptr (GtkSelectionModel) pages = NULL;
@@ -185,7 +185,7 @@ test_every_pane_fits_a_small_screen_with_large_text_and_names_its_buttons (void 
 }
 
 static void
-test_large_text_magnifies_the_timeline_and_clicks_still_hit (void **state)
+large_text_magnifies_the_timeline_and_clicks_still_hit (void **state)
 {
   const WkSceneSpec *spec;
   WkRow row;
@@ -210,12 +210,12 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    wk_gui_test (test_keys_alone_reach_a_slice_and_each_step_is_described),
-    wk_gui_test (test_keys_alone_make_and_adjust_a_region),
-    wk_gui_test (test_the_menu_key_opens_the_selections_menu),
-    wk_gui_test (test_no_two_commands_share_a_key),
-    wk_gui_test (test_every_pane_fits_a_small_screen_with_large_text_and_names_its_buttons),
-    wk_gui_test (test_large_text_magnifies_the_timeline_and_clicks_still_hit),
+    wk_gui_test (keys_alone_reach_a_slice_and_each_step_is_described),
+    wk_gui_test (keys_alone_make_and_adjust_a_region),
+    wk_gui_test (the_menu_key_opens_the_selections_menu),
+    wk_gui_test (no_two_commands_share_a_key),
+    wk_gui_test (every_pane_fits_a_small_screen_with_large_text_and_names_its_buttons),
+    wk_gui_test (large_text_magnifies_the_timeline_and_clicks_still_hit),
   };
 
   return wk_gui_run_tests (tests);

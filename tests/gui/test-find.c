@@ -39,7 +39,7 @@ open_reads (void)
 }
 
 static void
-test_an_expression_finds_arguments_and_a_wrong_one_says_where (void **state)
+an_expression_finds_arguments_and_a_wrong_one_says_where (void **state)
 {
   open_reads ();
   wk_gui_press ("slash alt+r");
@@ -59,7 +59,7 @@ test_an_expression_finds_arguments_and_a_wrong_one_says_where (void **state)
 }
 
 static void
-test_the_list_and_the_timeline_follow_each_other (void **state)
+the_list_and_the_timeline_follow_each_other (void **state)
 {
   open_reads ();
   wk_gui_press ("slash");
@@ -83,7 +83,7 @@ test_the_list_and_the_timeline_follow_each_other (void **state)
 }
 
 static void
-test_a_line_of_the_log_is_found (void **state)
+a_line_of_the_log_is_found (void **state)
 {
   g_autofree char *path = wk_phone_write (0);
 
@@ -103,7 +103,7 @@ overview_color (double milliseconds)
 }
 
 static void
-test_matches_mark_the_overview_and_can_choose_the_tracks (void **state)
+matches_mark_the_overview_and_can_choose_the_tracks (void **state)
 {
   wk_gui_open_text (wk_gui_small_trace ());
   wk_gui_press ("slash");
@@ -122,7 +122,7 @@ test_matches_mark_the_overview_and_can_choose_the_tracks (void **state)
 }
 
 static void
-test_the_track_filter_takes_a_name_or_an_id (void **state)
+the_track_filter_takes_a_name_or_an_id (void **state)
 {
   wk_gui_open_text (wk_gui_small_trace ());
   wk_gui_press ("ctrl+l");
@@ -138,7 +138,7 @@ test_the_track_filter_takes_a_name_or_an_id (void **state)
 }
 
 static void
-test_a_bar_of_the_histogram_leads_to_its_slice (void **state)
+a_bar_of_the_histogram_leads_to_its_slice (void **state)
 {
   GtkWidget *chart;
   WkPoint point;
@@ -166,7 +166,7 @@ test_a_bar_of_the_histogram_leads_to_its_slice (void **state)
 }
 
 static void
-test_statistics_opens_the_histogram_of_its_region (void **state)
+statistics_opens_the_histogram_of_its_region (void **state)
 {
   wk_gui_open_text (wk_gui_small_trace ());
   wk_gui_press ("shift+h");
@@ -181,7 +181,7 @@ test_statistics_opens_the_histogram_of_its_region (void **state)
 }
 
 static void
-test_the_search_the_filter_and_the_histogram_outlast_a_reload (void **state)
+the_search_the_filter_and_the_histogram_outlast_a_reload (void **state)
 {
   g_autoptr (WkTrace) old = NULL;
 
@@ -214,7 +214,7 @@ beside (double milliseconds, int pixels)
 }
 
 static void
-test_edges_snap_to_slices_unless_control_is_held (void **state)
+edges_snap_to_slices_unless_control_is_held (void **state)
 {
   wk_gui_open_text (wk_gui_small_trace ());
   wk_gui_point_at (beside (10, -3));
@@ -238,7 +238,7 @@ test_edges_snap_to_slices_unless_control_is_held (void **state)
 }
 
 static void
-test_the_palette_and_the_actions_change_the_colours (void **state)
+the_palette_and_the_actions_change_the_colours (void **state)
 {
   GActionGroup *application = G_ACTION_GROUP (gtk_window_get_application (GTK_WINDOW (gui.window)));
   g_autoptr (GVariant) by = NULL;
@@ -267,7 +267,7 @@ scroll (void)
 }
 
 static void
-test_going_back_returns_to_the_same_tracks_in_one_step (void **state)
+going_back_returns_to_the_same_tracks_in_one_step (void **state)
 {
   g_autoptr (GString) text = g_string_new ("[");
   int before, after;
@@ -301,7 +301,7 @@ place_in_palette (const char *title)
 }
 
 static void
-test_the_palette_prefers_the_starts_of_words (void **state)
+the_palette_prefers_the_starts_of_words (void **state)
 {
   wk_gui_open_text (wk_gui_small_trace ());
   wk_gui_press ("ctrl+shift+p");
@@ -312,7 +312,7 @@ test_the_palette_prefers_the_starts_of_words (void **state)
 }
 
 static void
-test_panes_that_were_never_shown_know_the_last_region (void **state)
+panes_that_were_never_shown_know_the_last_region (void **state)
 {
   const WkRange range = { wk_gui_ms (0), wk_gui_ms (65) };
 
@@ -330,19 +330,19 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    wk_gui_test (test_an_expression_finds_arguments_and_a_wrong_one_says_where),
-    wk_gui_test (test_the_list_and_the_timeline_follow_each_other),
-    wk_gui_test (test_a_line_of_the_log_is_found),
-    wk_gui_test (test_matches_mark_the_overview_and_can_choose_the_tracks),
-    wk_gui_test (test_the_track_filter_takes_a_name_or_an_id),
-    wk_gui_test (test_a_bar_of_the_histogram_leads_to_its_slice),
-    wk_gui_test (test_statistics_opens_the_histogram_of_its_region),
-    wk_gui_test (test_the_search_the_filter_and_the_histogram_outlast_a_reload),
-    wk_gui_test (test_edges_snap_to_slices_unless_control_is_held),
-    wk_gui_test (test_the_palette_and_the_actions_change_the_colours),
-    wk_gui_test (test_going_back_returns_to_the_same_tracks_in_one_step),
-    wk_gui_test (test_the_palette_prefers_the_starts_of_words),
-    wk_gui_test (test_panes_that_were_never_shown_know_the_last_region),
+    wk_gui_test (an_expression_finds_arguments_and_a_wrong_one_says_where),
+    wk_gui_test (the_list_and_the_timeline_follow_each_other),
+    wk_gui_test (a_line_of_the_log_is_found),
+    wk_gui_test (matches_mark_the_overview_and_can_choose_the_tracks),
+    wk_gui_test (the_track_filter_takes_a_name_or_an_id),
+    wk_gui_test (a_bar_of_the_histogram_leads_to_its_slice),
+    wk_gui_test (statistics_opens_the_histogram_of_its_region),
+    wk_gui_test (the_search_the_filter_and_the_histogram_outlast_a_reload),
+    wk_gui_test (edges_snap_to_slices_unless_control_is_held),
+    wk_gui_test (the_palette_and_the_actions_change_the_colours),
+    wk_gui_test (going_back_returns_to_the_same_tracks_in_one_step),
+    wk_gui_test (the_palette_prefers_the_starts_of_words),
+    wk_gui_test (panes_that_were_never_shown_know_the_last_region),
   };
 
   return wk_gui_run_tests (tests);

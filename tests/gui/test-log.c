@@ -21,7 +21,7 @@ can_show_log (void)
 }
 
 static void
-test_only_a_trace_with_a_log_has_the_pane (void **state)
+only_a_trace_with_a_log_has_the_pane (void **state)
 {
   g_autofree char *path = wk_phone_write (0);
 
@@ -38,7 +38,7 @@ test_only_a_trace_with_a_log_has_the_pane (void **state)
 }
 
 static void
-test_text_level_and_tag_narrow_the_lines (void **state)
+text_level_and_tag_narrow_the_lines (void **state)
 {
   open_log (0);
   assert_true (gtk_widget_has_css_class (wk_gui_cell ("ÉCHEC <b>&"), "error"));
@@ -55,7 +55,7 @@ test_text_level_and_tag_narrow_the_lines (void **state)
 }
 
 static void
-test_a_line_and_its_mark_select_each_other (void **state)
+a_line_and_its_mark_select_each_other (void **state)
 {
   WkRows log;
 
@@ -73,7 +73,7 @@ test_a_line_and_its_mark_select_each_other (void **state)
 }
 
 static void
-test_the_list_follows_the_view (void **state)
+the_list_follows_the_view (void **state)
 {
   open_log (N_CHATTY);
   wk_session_set_view (gui.session, (WkRange){ WK_PHONE_MS (101), WK_PHONE_MS (102) });
@@ -83,7 +83,7 @@ test_the_list_follows_the_view (void **state)
 }
 
 static void
-test_a_copy_has_every_line (void **state)
+a_copy_has_every_line (void **state)
 {
   g_auto (GStrv) lines = NULL;
 
@@ -96,7 +96,7 @@ test_a_copy_has_every_line (void **state)
 }
 
 static void
-test_the_same_text_is_not_searched_again (void **state)
+the_same_text_is_not_searched_again (void **state)
 {
   open_log (0);
   g_signal_emit_by_name (wk_gui_pane_widget (GTK_TYPE_SEARCH_ENTRY), "search-changed");
@@ -106,7 +106,7 @@ test_the_same_text_is_not_searched_again (void **state)
 }
 
 static void
-test_the_properties_name_the_build_and_the_sources (void **state)
+the_properties_name_the_build_and_the_sources (void **state)
 {
   open_log (0);
   wk_gui_activate ("properties");
@@ -120,13 +120,13 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    wk_gui_test (test_only_a_trace_with_a_log_has_the_pane),
-    wk_gui_test (test_text_level_and_tag_narrow_the_lines),
-    wk_gui_test (test_a_line_and_its_mark_select_each_other),
-    wk_gui_test (test_the_list_follows_the_view),
-    wk_gui_test (test_a_copy_has_every_line),
-    wk_gui_test (test_the_same_text_is_not_searched_again),
-    wk_gui_test (test_the_properties_name_the_build_and_the_sources),
+    wk_gui_test (only_a_trace_with_a_log_has_the_pane),
+    wk_gui_test (text_level_and_tag_narrow_the_lines),
+    wk_gui_test (a_line_and_its_mark_select_each_other),
+    wk_gui_test (the_list_follows_the_view),
+    wk_gui_test (a_copy_has_every_line),
+    wk_gui_test (the_same_text_is_not_searched_again),
+    wk_gui_test (the_properties_name_the_build_and_the_sources),
   };
 
   return wk_gui_run_tests (tests);

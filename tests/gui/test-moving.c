@@ -32,7 +32,7 @@ open_on_the_middle (void)
 }
 
 static void
-test_keys_and_wheel_zoom_about_the_pointer (void **state)
+keys_and_wheel_zoom_about_the_pointer (void **state)
 {
   static const char *const inputs[][2] = {
     { "key w", "key s" },
@@ -59,7 +59,7 @@ test_keys_and_wheel_zoom_about_the_pointer (void **state)
 }
 
 static void
-test_a_held_key_zooms_until_it_is_let_go (void **state)
+a_held_key_zooms_until_it_is_let_go (void **state)
 {
   WkTime width;
 
@@ -75,7 +75,7 @@ test_a_held_key_zooms_until_it_is_let_go (void **state)
 }
 
 static void
-test_a_held_key_stops_when_the_window_loses_the_focus (void **state)
+a_held_key_stops_when_the_window_loses_the_focus (void **state)
 {
   GtkWidget *other = gtk_window_new ();
 
@@ -90,7 +90,7 @@ test_a_held_key_stops_when_the_window_loses_the_focus (void **state)
 }
 
 static void
-test_keys_and_wheel_pan_without_zooming (void **state)
+keys_and_wheel_pan_without_zooming (void **state)
 {
   static const struct
   {
@@ -116,7 +116,7 @@ test_keys_and_wheel_pan_without_zooming (void **state)
 }
 
 static void
-test_a_middle_or_shift_drag_keeps_the_time_under_the_pointer (void **state)
+a_middle_or_shift_drag_keeps_the_time_under_the_pointer (void **state)
 {
   WkTime held;
 
@@ -142,7 +142,7 @@ overview_point (double milliseconds)
 }
 
 static void
-test_the_overview_takes_a_span_a_drag_and_a_click (void **state)
+the_overview_takes_a_span_a_drag_and_a_click (void **state)
 {
   const WkTime tolerance = WK_MSEC / 2;
 
@@ -160,7 +160,7 @@ test_the_overview_takes_a_span_a_drag_and_a_click (void **state)
 }
 
 static void
-test_zero_shows_everything_and_alt_left_goes_back (void **state)
+zero_shows_everything_and_alt_left_goes_back (void **state)
 {
   open_on_the_middle ();
   wk_gui_press ("0");
@@ -176,7 +176,7 @@ test_zero_shows_everything_and_alt_left_goes_back (void **state)
 }
 
 static void
-test_ctrl_g_centres_and_marks_a_timestamp_or_an_offset (void **state)
+ctrl_g_centres_and_marks_a_timestamp_or_an_offset (void **state)
 {
   static const struct
   {
@@ -202,7 +202,7 @@ test_ctrl_g_centres_and_marks_a_timestamp_or_an_offset (void **state)
 }
 
 static void
-test_a_time_outside_the_trace_is_refused_with_its_span (void **state)
+a_time_outside_the_trace_is_refused_with_its_span (void **state)
 {
   open_on_the_middle ();
   wk_gui_press ("ctrl+g");
@@ -213,7 +213,7 @@ test_a_time_outside_the_trace_is_refused_with_its_span (void **state)
 }
 
 static void
-test_where_a_time_fits_both_ways_its_unit_decides (void **state)
+where_a_time_fits_both_ways_its_unit_decides (void **state)
 {
   wk_gui_open_text ("a-1 [000] .... 1.000000: tracing_mark_write: B|1|x\n"
                     "a-1 [000] .... 31.000000: tracing_mark_write: E|1\n");
@@ -234,7 +234,7 @@ set_layout (const char *name)
 }
 
 static void
-test_letter_keys_work_by_position_under_another_layout (void **state)
+letter_keys_work_by_position_under_another_layout (void **state)
 {
   static const char *const layouts[] = { "ru", "fr" };
 
@@ -256,7 +256,7 @@ test_letter_keys_work_by_position_under_another_layout (void **state)
 }
 
 static void
-test_the_palette_runs_the_command_that_was_typed (void **state)
+the_palette_runs_the_command_that_was_typed (void **state)
 {
   open_on_the_middle ();
   wk_gui_press ("ctrl+shift+p");
@@ -274,18 +274,18 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    wk_gui_test (test_keys_and_wheel_zoom_about_the_pointer),
-    wk_gui_test (test_a_held_key_zooms_until_it_is_let_go),
-    wk_gui_test (test_a_held_key_stops_when_the_window_loses_the_focus),
-    wk_gui_test (test_keys_and_wheel_pan_without_zooming),
-    wk_gui_test (test_a_middle_or_shift_drag_keeps_the_time_under_the_pointer),
-    wk_gui_test (test_the_overview_takes_a_span_a_drag_and_a_click),
-    wk_gui_test (test_zero_shows_everything_and_alt_left_goes_back),
-    wk_gui_test (test_ctrl_g_centres_and_marks_a_timestamp_or_an_offset),
-    wk_gui_test (test_a_time_outside_the_trace_is_refused_with_its_span),
-    wk_gui_test (test_where_a_time_fits_both_ways_its_unit_decides),
-    wk_gui_test (test_letter_keys_work_by_position_under_another_layout),
-    wk_gui_test (test_the_palette_runs_the_command_that_was_typed),
+    wk_gui_test (keys_and_wheel_zoom_about_the_pointer),
+    wk_gui_test (a_held_key_zooms_until_it_is_let_go),
+    wk_gui_test (a_held_key_stops_when_the_window_loses_the_focus),
+    wk_gui_test (keys_and_wheel_pan_without_zooming),
+    wk_gui_test (a_middle_or_shift_drag_keeps_the_time_under_the_pointer),
+    wk_gui_test (the_overview_takes_a_span_a_drag_and_a_click),
+    wk_gui_test (zero_shows_everything_and_alt_left_goes_back),
+    wk_gui_test (ctrl_g_centres_and_marks_a_timestamp_or_an_offset),
+    wk_gui_test (a_time_outside_the_trace_is_refused_with_its_span),
+    wk_gui_test (where_a_time_fits_both_ways_its_unit_decides),
+    wk_gui_test (letter_keys_work_by_position_under_another_layout),
+    wk_gui_test (the_palette_runs_the_command_that_was_typed),
   };
 
   return wk_gui_run_tests (tests);

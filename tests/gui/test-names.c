@@ -126,7 +126,7 @@ select_all (void)
 }
 
 static void
-test_a_late_frame_s_names_stay_text (void **state)
+a_late_frame_s_names_stay_text (void **state)
 {
   open_sample ("android.txt");
   wk_gui_wait (is_shown_in ("WkFindingsPane"));
@@ -152,7 +152,7 @@ test_a_late_frame_s_names_stay_text (void **state)
 }
 
 static void
-test_a_hidden_track_s_name_stays_text_in_its_menu (void **state)
+a_hidden_track_s_name_stays_text_in_its_menu (void **state)
 {
   open_sample ("android.txt");
   wk_gui_click (wk_gui_row_point (wk_gui_find_slice ("Choreographer#doFrame")));
@@ -163,7 +163,7 @@ test_a_hidden_track_s_name_stays_text_in_its_menu (void **state)
 }
 
 static void
-test_the_names_of_perfetto_s_sources_stay_text (void **state)
+the_names_of_perfetto_s_sources_stay_text (void **state)
 {
   open_sample ("perfetto.textproto");
   look_at_each_row ();
@@ -178,7 +178,7 @@ test_the_names_of_perfetto_s_sources_stay_text (void **state)
 }
 
 static void
-test_json_s_keys_and_ids_stay_text (void **state)
+json_s_keys_and_ids_stay_text (void **state)
 {
   open_sample ("trace.json");
   look_at_each_row ();
@@ -186,7 +186,7 @@ test_json_s_keys_and_ids_stay_text (void **state)
 }
 
 static void
-test_a_profile_s_names_stay_text (void **state)
+a_profile_s_names_stay_text (void **state)
 {
   open_sample ("perf.txt");
   look_at_each_row ();
@@ -195,7 +195,7 @@ test_a_profile_s_names_stay_text (void **state)
 }
 
 static void
-test_a_file_s_name_stays_text_in_a_comparison_and_in_an_error (void **state)
+a_file_s_name_stays_text_in_a_comparison_and_in_an_error (void **state)
 {
   g_autofree char *path = write_sample ("android.txt");
   g_autofree char *other = wk_test_write ("b" FILE_NAME, "# tracer: nop\n" WK_ODD_NAME "\n", -1);
@@ -216,12 +216,12 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    wk_gui_test (test_a_late_frame_s_names_stay_text),
-    wk_gui_test (test_a_hidden_track_s_name_stays_text_in_its_menu),
-    wk_gui_test (test_the_names_of_perfetto_s_sources_stay_text),
-    wk_gui_test (test_json_s_keys_and_ids_stay_text),
-    wk_gui_test (test_a_profile_s_names_stay_text),
-    wk_gui_test (test_a_file_s_name_stays_text_in_a_comparison_and_in_an_error),
+    wk_gui_test (a_late_frame_s_names_stay_text),
+    wk_gui_test (a_hidden_track_s_name_stays_text_in_its_menu),
+    wk_gui_test (the_names_of_perfetto_s_sources_stay_text),
+    wk_gui_test (json_s_keys_and_ids_stay_text),
+    wk_gui_test (a_profile_s_names_stay_text),
+    wk_gui_test (a_file_s_name_stays_text_in_a_comparison_and_in_an_error),
   };
 
   return wk_gui_run_tests (tests);

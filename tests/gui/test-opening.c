@@ -7,7 +7,7 @@
 #include "wk-load.h"
 
 static void
-test_a_trace_opens_whole_under_its_name_and_size (void **state)
+a_trace_opens_whole_under_its_name_and_size (void **state)
 {
   g_autofree char *path = wk_test_write ("a <b>& c.txt", wk_gui_small_trace (), -1);
 
@@ -20,7 +20,7 @@ test_a_trace_opens_whole_under_its_name_and_size (void **state)
 }
 
 static void
-test_the_empty_page_opens_the_example (void **state)
+the_empty_page_opens_the_example (void **state)
 {
   wk_gui_click_label ("Simulated Example");
   wk_gui_wait (wk_gui_status_is ("ready"));
@@ -28,7 +28,7 @@ test_the_empty_page_opens_the_example (void **state)
 }
 
 static void
-test_a_second_trace_gets_a_tab_of_its_own (void **state)
+a_second_trace_gets_a_tab_of_its_own (void **state)
 {
   const WkTrace *first;
 
@@ -40,7 +40,7 @@ test_a_second_trace_gets_a_tab_of_its_own (void **state)
 }
 
 static void
-test_the_error_page_names_the_cause_and_what_opens (void **state)
+the_error_page_names_the_cause_and_what_opens (void **state)
 {
   g_autofree char *letter = wk_test_write ("letter <i>.txt", "Dear diary,\nnothing.\n", -1);
   g_autofree char *empty = wk_test_write ("empty.txt", "", -1);
@@ -64,7 +64,7 @@ test_the_error_page_names_the_cause_and_what_opens (void **state)
 }
 
 static void
-test_skipped_lines_are_counted_and_the_first_is_shown (void **state)
+skipped_lines_are_counted_and_the_first_is_shown (void **state)
 {
   g_autofree char *text = g_strconcat (wk_gui_small_trace (), "garbled <one>\ngarbled two\n", NULL);
   GtkWidget *notice;
@@ -79,7 +79,7 @@ test_skipped_lines_are_counted_and_the_first_is_shown (void **state)
 }
 
 static void
-test_cancel_stops_a_load_that_waits_for_data (void **state)
+cancel_stops_a_load_that_waits_for_data (void **state)
 {
   g_autofree char *path = wk_test_path ("pipe");
   int writer;
@@ -139,7 +139,7 @@ check_the_bar (void)
 }
 
 static void
-test_an_untouched_preview_gives_way_to_the_whole_trace (void **state)
+an_untouched_preview_gives_way_to_the_whole_trace (void **state)
 {
   open_large_trace (check_the_bar);
   wk_gui_wait (wk_gui_status_is ("ready"));
@@ -149,7 +149,7 @@ test_an_untouched_preview_gives_way_to_the_whole_trace (void **state)
 }
 
 static void
-test_a_cancelled_preview_is_usable_and_the_rest_keeps_the_place (void **state)
+a_cancelled_preview_is_usable_and_the_rest_keeps_the_place (void **state)
 {
   g_autofree char *name = NULL;
   g_autofree char *name_after = NULL;
@@ -184,7 +184,7 @@ test_a_cancelled_preview_is_usable_and_the_rest_keeps_the_place (void **state)
 /* ---- Dialogs ---- */
 
 static void
-test_each_dialog_opens_with_its_content (void **state)
+each_dialog_opens_with_its_content (void **state)
 {
   static const char *const dialogs[][2] = {
     { "properties", "sched_wakeup" },
@@ -202,7 +202,7 @@ test_each_dialog_opens_with_its_content (void **state)
 }
 
 static void
-test_no_pane_or_bar_needs_a_wide_window (void **state)
+no_pane_or_bar_needs_a_wide_window (void **state)
 {
   static const char *const actions[] = { "search", "show-details", "show-statistics", "show-events",
                                          "show-sql" };
@@ -225,16 +225,16 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    wk_gui_test (test_a_trace_opens_whole_under_its_name_and_size),
-    wk_gui_test (test_the_empty_page_opens_the_example),
-    wk_gui_test (test_a_second_trace_gets_a_tab_of_its_own),
-    wk_gui_test (test_the_error_page_names_the_cause_and_what_opens),
-    wk_gui_test (test_skipped_lines_are_counted_and_the_first_is_shown),
-    wk_gui_test (test_cancel_stops_a_load_that_waits_for_data),
-    wk_gui_test (test_an_untouched_preview_gives_way_to_the_whole_trace),
-    wk_gui_test (test_a_cancelled_preview_is_usable_and_the_rest_keeps_the_place),
-    wk_gui_test (test_each_dialog_opens_with_its_content),
-    wk_gui_test (test_no_pane_or_bar_needs_a_wide_window),
+    wk_gui_test (a_trace_opens_whole_under_its_name_and_size),
+    wk_gui_test (the_empty_page_opens_the_example),
+    wk_gui_test (a_second_trace_gets_a_tab_of_its_own),
+    wk_gui_test (the_error_page_names_the_cause_and_what_opens),
+    wk_gui_test (skipped_lines_are_counted_and_the_first_is_shown),
+    wk_gui_test (cancel_stops_a_load_that_waits_for_data),
+    wk_gui_test (an_untouched_preview_gives_way_to_the_whole_trace),
+    wk_gui_test (a_cancelled_preview_is_usable_and_the_rest_keeps_the_place),
+    wk_gui_test (each_dialog_opens_with_its_content),
+    wk_gui_test (no_pane_or_bar_needs_a_wide_window),
   };
 
   return wk_gui_run_tests (tests);

@@ -95,7 +95,7 @@ assert_config_holds (const char *part)
 }
 
 static void
-test_the_choices_are_recorded_opened_and_remembered (void **state)
+the_choices_are_recorded_opened_and_remembered (void **state)
 {
   open_dialog ();
   wk_gui_wait (wk_gui_find_label ("Pixel 6a"));
@@ -123,7 +123,7 @@ test_the_choices_are_recorded_opened_and_remembered (void **state)
 }
 
 static void
-test_stop_keeps_the_trace_and_discard_does_not (void **state)
+stop_keeps_the_trace_and_discard_does_not (void **state)
 {
   open_dialog ();
   record_until_stopped ();
@@ -139,7 +139,7 @@ test_stop_keeps_the_trace_and_discard_does_not (void **state)
 }
 
 static void
-test_closing_the_window_saves_the_recording (void **state)
+closing_the_window_saves_the_recording (void **state)
 {
   g_autoptr (GTask) task = NULL;
 
@@ -153,7 +153,7 @@ test_closing_the_window_saves_the_recording (void **state)
 }
 
 static void
-test_the_form_follows_the_device_and_flags_what_it_lacks (void **state)
+the_form_follows_the_device_and_flags_what_it_lacks (void **state)
 {
   wk_stand_in_write ("devices", "");
   open_dialog ();
@@ -174,7 +174,7 @@ test_the_form_follows_the_device_and_flags_what_it_lacks (void **state)
 }
 
 static void
-test_an_edited_config_is_used_until_it_is_reset (void **state)
+an_edited_config_is_used_until_it_is_reset (void **state)
 {
   open_dialog ();
   wk_gui_click_label ("Edit…");
@@ -194,7 +194,7 @@ test_an_edited_config_is_used_until_it_is_reset (void **state)
 }
 
 static void
-test_what_unplugging_left_on_the_device_is_fetched (void **state)
+what_unplugging_left_on_the_device_is_fetched (void **state)
 {
   open_dialog ();
   record_until_stopped ();
@@ -209,7 +209,7 @@ test_what_unplugging_left_on_the_device_is_fetched (void **state)
 }
 
 static void
-test_this_computer_is_recorded_around_a_command (void **state)
+this_computer_is_recorded_around_a_command (void **state)
 {
   open_dialog ();
   wk_gui_click_label ("This Computer");
@@ -231,13 +231,13 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    record_test (test_the_choices_are_recorded_opened_and_remembered),
-    record_test (test_stop_keeps_the_trace_and_discard_does_not),
-    record_test (test_closing_the_window_saves_the_recording),
-    record_test (test_the_form_follows_the_device_and_flags_what_it_lacks),
-    record_test (test_an_edited_config_is_used_until_it_is_reset),
-    record_test (test_what_unplugging_left_on_the_device_is_fetched),
-    record_test (test_this_computer_is_recorded_around_a_command),
+    record_test (the_choices_are_recorded_opened_and_remembered),
+    record_test (stop_keeps_the_trace_and_discard_does_not),
+    record_test (closing_the_window_saves_the_recording),
+    record_test (the_form_follows_the_device_and_flags_what_it_lacks),
+    record_test (an_edited_config_is_used_until_it_is_reset),
+    record_test (what_unplugging_left_on_the_device_is_fetched),
+    record_test (this_computer_is_recorded_around_a_command),
   };
 
   return wk_gui_run_tests (tests);

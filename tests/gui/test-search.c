@@ -18,7 +18,7 @@ assert_at_match (const char *count, double milliseconds)
 }
 
 static void
-test_enter_steps_through_the_matches_and_wraps_round (void **state)
+enter_steps_through_the_matches_and_wraps_round (void **state)
 {
   open_and_search ("slash", "draw");
   wk_gui_wait (wk_gui_find_label ("3 matches"));
@@ -31,7 +31,7 @@ test_enter_steps_through_the_matches_and_wraps_round (void **state)
 }
 
 static void
-test_enter_need_not_wait_for_the_search (void **state)
+enter_need_not_wait_for_the_search (void **state)
 {
   open_and_search ("ctrl+f", "<b>&");
   wk_gui_press ("Return");
@@ -40,7 +40,7 @@ test_enter_need_not_wait_for_the_search (void **state)
 }
 
 static void
-test_typing_runs_no_commands (void **state)
+typing_runs_no_commands (void **state)
 {
   WkRange view;
 
@@ -56,7 +56,7 @@ test_typing_runs_no_commands (void **state)
 }
 
 static void
-test_escape_ends_the_search_and_gives_the_keys_back (void **state)
+escape_ends_the_search_and_gives_the_keys_back (void **state)
 {
   open_and_search ("slash", "measure");
   wk_gui_press ("Return");
@@ -71,7 +71,7 @@ test_escape_ends_the_search_and_gives_the_keys_back (void **state)
 }
 
 static void
-test_letter_keys_work_while_a_button_has_the_focus (void **state)
+letter_keys_work_while_a_button_has_the_focus (void **state)
 {
   WkTime end;
 
@@ -87,11 +87,11 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    wk_gui_test (test_enter_steps_through_the_matches_and_wraps_round),
-    wk_gui_test (test_enter_need_not_wait_for_the_search),
-    wk_gui_test (test_typing_runs_no_commands),
-    wk_gui_test (test_escape_ends_the_search_and_gives_the_keys_back),
-    wk_gui_test (test_letter_keys_work_while_a_button_has_the_focus),
+    wk_gui_test (enter_steps_through_the_matches_and_wraps_round),
+    wk_gui_test (enter_need_not_wait_for_the_search),
+    wk_gui_test (typing_runs_no_commands),
+    wk_gui_test (escape_ends_the_search_and_gives_the_keys_back),
+    wk_gui_test (letter_keys_work_while_a_button_has_the_focus),
   };
 
   return wk_gui_run_tests (tests);

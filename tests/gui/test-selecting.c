@@ -53,7 +53,7 @@ drag_over_app (double from, double to)
 }
 
 static void
-test_a_click_selects_a_slice_and_escape_clears_it (void **state)
+a_click_selects_a_slice_and_escape_clears_it (void **state)
 {
   open_and_click ("measure");
   assert_non_null (wk_gui_find_widget (WK_TYPE_DETAILS_PANE));
@@ -62,7 +62,7 @@ test_a_click_selects_a_slice_and_escape_clears_it (void **state)
 }
 
 static void
-test_keys_step_to_neighbours_parents_and_children (void **state)
+keys_step_to_neighbours_parents_and_children (void **state)
 {
   static const struct
   {
@@ -83,7 +83,7 @@ test_keys_step_to_neighbours_parents_and_children (void **state)
 }
 
 static void
-test_f_zooms_to_the_selection_and_a_step_then_only_pans (void **state)
+f_zooms_to_the_selection_and_a_step_then_only_pans (void **state)
 {
   WkRange fitted;
 
@@ -99,7 +99,7 @@ test_f_zooms_to_the_selection_and_a_step_then_only_pans (void **state)
 }
 
 static void
-test_a_wakeup_is_followed_into_a_collapsed_process_and_back (void **state)
+a_wakeup_is_followed_into_a_collapsed_process_and_back (void **state)
 {
   WkLayout *layout;
   WkItemId server;
@@ -127,7 +127,7 @@ test_a_wakeup_is_followed_into_a_collapsed_process_and_back (void **state)
 }
 
 static void
-test_a_drag_selects_a_region_whose_edges_can_be_moved (void **state)
+a_drag_selects_a_region_whose_edges_can_be_moved (void **state)
 {
   wk_gui_open_text (wk_gui_small_trace ());
   drag_over_app (60, 10);
@@ -145,7 +145,7 @@ test_a_drag_selects_a_region_whose_edges_can_be_moved (void **state)
 }
 
 static void
-test_a_drag_on_the_ruler_selects_all_tracks (void **state)
+a_drag_on_the_ruler_selects_all_tracks (void **state)
 {
   const WkScene *scene;
   double y;
@@ -161,7 +161,7 @@ test_a_drag_on_the_ruler_selects_all_tracks (void **state)
 }
 
 static void
-test_escape_gives_up_a_drag_and_keeps_the_selection (void **state)
+escape_gives_up_a_drag_and_keeps_the_selection (void **state)
 {
   open_and_click ("measure");
   wk_gui_point_at (wk_gui_track_point (track_of (100, WK_TRACK_THREAD_STATE), wk_gui_ms (30)));
@@ -171,7 +171,7 @@ test_escape_gives_up_a_drag_and_keeps_the_selection (void **state)
 }
 
 static void
-test_a_mark_is_replaced_by_the_next_unless_it_is_kept (void **state)
+a_mark_is_replaced_by_the_next_unless_it_is_kept (void **state)
 {
   open_and_click ("measure");
   wk_gui_press ("shift+m Return period m period m");
@@ -184,7 +184,7 @@ test_a_mark_is_replaced_by_the_next_unless_it_is_kept (void **state)
 }
 
 static void
-test_a_click_leaves_the_sql_pane_on_top (void **state)
+a_click_leaves_the_sql_pane_on_top (void **state)
 {
   wk_gui_open_text (wk_gui_small_trace ());
   wk_gui_press ("alt+5");
@@ -194,7 +194,7 @@ test_a_click_leaves_the_sql_pane_on_top (void **state)
 }
 
 static void
-test_q_hides_the_pane_and_shows_it_again (void **state)
+q_hides_the_pane_and_shows_it_again (void **state)
 {
   int height;
 
@@ -211,16 +211,16 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    wk_gui_test (test_a_click_selects_a_slice_and_escape_clears_it),
-    wk_gui_test (test_keys_step_to_neighbours_parents_and_children),
-    wk_gui_test (test_f_zooms_to_the_selection_and_a_step_then_only_pans),
-    wk_gui_test (test_a_wakeup_is_followed_into_a_collapsed_process_and_back),
-    wk_gui_test (test_a_drag_selects_a_region_whose_edges_can_be_moved),
-    wk_gui_test (test_a_drag_on_the_ruler_selects_all_tracks),
-    wk_gui_test (test_escape_gives_up_a_drag_and_keeps_the_selection),
-    wk_gui_test (test_a_mark_is_replaced_by_the_next_unless_it_is_kept),
-    wk_gui_test (test_a_click_leaves_the_sql_pane_on_top),
-    wk_gui_test (test_q_hides_the_pane_and_shows_it_again),
+    wk_gui_test (a_click_selects_a_slice_and_escape_clears_it),
+    wk_gui_test (keys_step_to_neighbours_parents_and_children),
+    wk_gui_test (f_zooms_to_the_selection_and_a_step_then_only_pans),
+    wk_gui_test (a_wakeup_is_followed_into_a_collapsed_process_and_back),
+    wk_gui_test (a_drag_selects_a_region_whose_edges_can_be_moved),
+    wk_gui_test (a_drag_on_the_ruler_selects_all_tracks),
+    wk_gui_test (escape_gives_up_a_drag_and_keeps_the_selection),
+    wk_gui_test (a_mark_is_replaced_by_the_next_unless_it_is_kept),
+    wk_gui_test (a_click_leaves_the_sql_pane_on_top),
+    wk_gui_test (q_hides_the_pane_and_shows_it_again),
   };
 
   return wk_gui_run_tests (tests);

@@ -88,7 +88,7 @@ select_region (double from, double to)
 }
 
 static void
-test_the_selection_is_exported_and_opens (void **state)
+the_selection_is_exported_and_opens (void **state)
 {
   g_autofree char *path = NULL;
 
@@ -131,7 +131,7 @@ export_as (const char *typed)
 }
 
 static void
-test_a_bare_name_gets_its_extension_and_replaces_nothing_unasked (void **state)
+a_bare_name_gets_its_extension_and_replaces_nothing_unasked (void **state)
 {
   g_autofree char *taken = wk_test_write ("taken.json.gz", "old", -1);
   g_autofree char *picture = wk_test_path ("picture");
@@ -159,7 +159,7 @@ test_a_bare_name_gets_its_extension_and_replaces_nothing_unasked (void **state)
 
 /* A pipe that nobody reads keeps the export waiting, however quick the machine is. */
 static void
-test_a_long_export_can_be_cancelled (void **state)
+a_long_export_can_be_cancelled (void **state)
 {
   g_autofree char *trace = wk_gui_simulate ("--frames 20");
   g_autofree char *path = wk_test_path ("slow.json");
@@ -201,7 +201,7 @@ count_strays (GdkPixbuf *picture, const WkPoint *points, const WkColor *colors, 
 }
 
 static void
-test_a_picture_is_what_the_screen_shows (void **state)
+a_picture_is_what_the_screen_shows (void **state)
 {
   g_autofree char *png = NULL;
   g_autofree char *svg = NULL;
@@ -252,7 +252,7 @@ test_a_picture_is_what_the_screen_shows (void **state)
 }
 
 static void
-test_a_table_is_copied_with_its_names_as_text (void **state)
+a_table_is_copied_with_its_names_as_text (void **state)
 {
   wk_gui_open_text (odd_names);
   select_region (0, 22);
@@ -270,7 +270,7 @@ test_a_table_is_copied_with_its_names_as_text (void **state)
 }
 
 static void
-test_every_event_is_saved_from_the_table_s_menu (void **state)
+every_event_is_saved_from_the_table_s_menu (void **state)
 {
   g_autofree char *trace = wk_gui_simulate ("--frames 30");
   g_autofree char *text = NULL;
@@ -290,7 +290,7 @@ test_every_event_is_saved_from_the_table_s_menu (void **state)
 }
 
 static void
-test_causes_and_findings_are_tables_too (void **state)
+causes_and_findings_are_tables_too (void **state)
 {
   g_autofree char *trace = wk_gui_simulate ("--frames 100 --format systrace");
   g_autofree char *text = NULL;
@@ -315,13 +315,13 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    wk_gui_test (test_the_selection_is_exported_and_opens),
-    wk_gui_test (test_a_bare_name_gets_its_extension_and_replaces_nothing_unasked),
-    wk_gui_test (test_a_long_export_can_be_cancelled),
-    wk_gui_test (test_a_picture_is_what_the_screen_shows),
-    wk_gui_test (test_a_table_is_copied_with_its_names_as_text),
-    wk_gui_test (test_every_event_is_saved_from_the_table_s_menu),
-    wk_gui_test (test_causes_and_findings_are_tables_too),
+    wk_gui_test (the_selection_is_exported_and_opens),
+    wk_gui_test (a_bare_name_gets_its_extension_and_replaces_nothing_unasked),
+    wk_gui_test (a_long_export_can_be_cancelled),
+    wk_gui_test (a_picture_is_what_the_screen_shows),
+    wk_gui_test (a_table_is_copied_with_its_names_as_text),
+    wk_gui_test (every_event_is_saved_from_the_table_s_menu),
+    wk_gui_test (causes_and_findings_are_tables_too),
   };
 
   /* The file chooser names the program in the list of recent files. */

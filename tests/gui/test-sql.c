@@ -25,7 +25,7 @@ run (const char *sql)
 }
 
 static void
-test_typing_a_query_leaves_the_timeline_alone (void **state)
+typing_a_query_leaves_the_timeline_alone (void **state)
 {
   WkRange view;
 
@@ -40,7 +40,7 @@ test_typing_a_query_leaves_the_timeline_alone (void **state)
 }
 
 static void
-test_an_error_is_placed_in_the_whole_text_when_a_part_runs (void **state)
+an_error_is_placed_in_the_whole_text_when_a_part_runs (void **state)
 {
   GtkTextIter start;
   GtkTextIter end;
@@ -61,7 +61,7 @@ test_an_error_is_placed_in_the_whole_text_when_a_part_runs (void **state)
 }
 
 static void
-test_cancel_stops_an_endless_query_and_keeps_its_rows (void **state)
+cancel_stops_an_endless_query_and_keeps_its_rows (void **state)
 {
   open_small_trace ();
   run (NUMBERS "SELECT 'row ' || i FROM n WHERE i <= 3");
@@ -77,7 +77,7 @@ test_cancel_stops_an_endless_query_and_keeps_its_rows (void **state)
 }
 
 static void
-test_the_end_key_reaches_the_last_of_a_million_rows (void **state)
+the_end_key_reaches_the_last_of_a_million_rows (void **state)
 {
   open_small_trace ();
   run (NUMBERS "SELECT i FROM n LIMIT 1000000");
@@ -89,7 +89,7 @@ test_the_end_key_reaches_the_last_of_a_million_rows (void **state)
 }
 
 static void
-test_a_title_sorts_the_rows (void **state)
+a_title_sorts_the_rows (void **state)
 {
   g_auto (GStrv) lines = NULL;
 
@@ -105,7 +105,7 @@ test_a_title_sorts_the_rows (void **state)
 }
 
 static void
-test_rows_lead_to_the_timeline (void **state)
+rows_lead_to_the_timeline (void **state)
 {
   open_small_trace ();
   run ("SELECT id, name FROM slice WHERE name = 'measure'");
@@ -139,7 +139,7 @@ hit_result (WkTime time)
 }
 
 static void
-test_a_result_becomes_a_track (void **state)
+a_result_becomes_a_track (void **state)
 {
   WkHit hit;
 
@@ -156,7 +156,7 @@ test_a_result_becomes_a_track (void **state)
 }
 
 static void
-test_the_lists_run_a_table_an_example_and_an_earlier_query (void **state)
+the_lists_run_a_table_an_example_and_an_earlier_query (void **state)
 {
   open_small_trace ();
   wk_gui_click_label ("Tables");
@@ -173,7 +173,7 @@ test_the_lists_run_a_table_an_example_and_an_earlier_query (void **state)
 }
 
 static void
-test_turning_to_the_pane_gives_the_editor_the_keys (void **state)
+turning_to_the_pane_gives_the_editor_the_keys (void **state)
 {
   wk_gui_open_text (wk_gui_small_trace ());
   wk_gui_click_label ("SQL");
@@ -191,15 +191,15 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    wk_gui_test (test_typing_a_query_leaves_the_timeline_alone),
-    wk_gui_test (test_an_error_is_placed_in_the_whole_text_when_a_part_runs),
-    wk_gui_test (test_cancel_stops_an_endless_query_and_keeps_its_rows),
-    wk_gui_test (test_the_end_key_reaches_the_last_of_a_million_rows),
-    wk_gui_test (test_a_title_sorts_the_rows),
-    wk_gui_test (test_rows_lead_to_the_timeline),
-    wk_gui_test (test_a_result_becomes_a_track),
-    wk_gui_test (test_the_lists_run_a_table_an_example_and_an_earlier_query),
-    wk_gui_test (test_turning_to_the_pane_gives_the_editor_the_keys),
+    wk_gui_test (typing_a_query_leaves_the_timeline_alone),
+    wk_gui_test (an_error_is_placed_in_the_whole_text_when_a_part_runs),
+    wk_gui_test (cancel_stops_an_endless_query_and_keeps_its_rows),
+    wk_gui_test (the_end_key_reaches_the_last_of_a_million_rows),
+    wk_gui_test (a_title_sorts_the_rows),
+    wk_gui_test (rows_lead_to_the_timeline),
+    wk_gui_test (a_result_becomes_a_track),
+    wk_gui_test (the_lists_run_a_table_an_example_and_an_earlier_query),
+    wk_gui_test (turning_to_the_pane_gives_the_editor_the_keys),
   };
 
   return wk_gui_run_tests (tests);

@@ -24,7 +24,7 @@ visit_first (const char *tab, const char *cell)
 }
 
 static void
-test_rows_of_frames_locks_and_binder_lead_to_their_instances (void **state)
+rows_of_frames_locks_and_binder_lead_to_their_instances (void **state)
 {
   g_autofree char *path = wk_gui_simulate ("--frames 100 --format systrace");
   const WkTrace *trace;
@@ -45,7 +45,7 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    wk_gui_test (test_rows_of_frames_locks_and_binder_lead_to_their_instances),
+    wk_gui_test (rows_of_frames_locks_and_binder_lead_to_their_instances),
   };
 
   return wk_gui_run_tests (tests);

@@ -25,7 +25,7 @@ tabs_are (const char *expected)
 }
 
 static void
-test_keys_turn_move_close_and_reopen_tabs (void **state)
+keys_turn_move_close_and_reopen_tabs (void **state)
 {
   static const char *const steps[][2] = {
     { "ctrl+Tab", "a* b c" },       { "ctrl+shift+Tab", "a b c*" },
@@ -46,7 +46,7 @@ test_keys_turn_move_close_and_reopen_tabs (void **state)
 }
 
 static void
-test_each_tab_has_its_own_view_and_gets_the_keys (void **state)
+each_tab_has_its_own_view_and_gets_the_keys (void **state)
 {
   WkSession *right;
   WkRange whole;
@@ -64,7 +64,7 @@ test_each_tab_has_its_own_view_and_gets_the_keys (void **state)
 }
 
 static void
-test_a_tab_moves_to_a_window_of_its_own_with_its_trace (void **state)
+a_tab_moves_to_a_window_of_its_own_with_its_trace (void **state)
 {
   const WkTrace *trace;
   WkPage *moved;
@@ -101,7 +101,7 @@ drop (const char *first, const char *second)
 }
 
 static void
-test_a_drop_opens_new_files_and_turns_to_open_ones (void **state)
+a_drop_opens_new_files_and_turns_to_open_ones (void **state)
 {
   const char *old = wk_gui_open_as ("old");
   g_autofree char *new = wk_test_write ("new", wk_gui_small_trace (), -1);
@@ -119,7 +119,7 @@ is_listed (const char *name)
 }
 
 static void
-test_recent_traces_open_from_the_start_page_and_by_typing (void **state)
+recent_traces_open_from_the_start_page_and_by_typing (void **state)
 {
   g_autofree char *gone = wk_test_path ("gone.txt");
 
@@ -145,7 +145,7 @@ test_recent_traces_open_from_the_start_page_and_by_typing (void **state)
 }
 
 static void
-test_the_recent_list_is_short_and_has_no_path_twice (void **state)
+the_recent_list_is_short_and_has_no_path_twice (void **state)
 {
   g_autoptr (GArray) list = NULL;
 
@@ -166,7 +166,7 @@ test_the_recent_list_is_short_and_has_no_path_twice (void **state)
 }
 
 static void
-test_a_changed_file_is_offered_and_reloads_in_place (void **state)
+a_changed_file_is_offered_and_reloads_in_place (void **state)
 {
   const char *path = wk_gui_open_as ("growing.txt");
   g_autofree char *longer =
@@ -197,7 +197,7 @@ count_change (gpointer count)
 }
 
 static void
-test_a_change_between_a_loads_start_and_its_watch_is_noticed (void **state)
+a_change_between_a_loads_start_and_its_watch_is_noticed (void **state)
 {
   const gint64 began = g_get_real_time () - G_TIME_SPAN_MINUTE;
   guint n_changes = 0;
@@ -210,7 +210,7 @@ test_a_change_between_a_loads_start_and_its_watch_is_noticed (void **state)
 }
 
 static void
-test_preferences_show_and_clear_the_cache_under_an_open_trace (void **state)
+preferences_show_and_clear_the_cache_under_an_open_trace (void **state)
 {
   g_autoptr (GArray) recent = NULL;
   GtkWidget *label;
@@ -234,7 +234,7 @@ test_preferences_show_and_clear_the_cache_under_an_open_trace (void **state)
 }
 
 static void
-test_the_main_menu_opens_by_its_key_each_time (void **state)
+the_main_menu_opens_by_its_key_each_time (void **state)
 {
   for (guint i = 0; i < 2; i++)
     {
@@ -250,16 +250,16 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    wk_gui_test (test_keys_turn_move_close_and_reopen_tabs),
-    wk_gui_test (test_each_tab_has_its_own_view_and_gets_the_keys),
-    wk_gui_test (test_a_tab_moves_to_a_window_of_its_own_with_its_trace),
-    wk_gui_test (test_a_drop_opens_new_files_and_turns_to_open_ones),
-    wk_gui_test (test_recent_traces_open_from_the_start_page_and_by_typing),
-    wk_gui_test (test_the_recent_list_is_short_and_has_no_path_twice),
-    wk_gui_test (test_a_changed_file_is_offered_and_reloads_in_place),
-    wk_gui_test (test_a_change_between_a_loads_start_and_its_watch_is_noticed),
-    wk_gui_test (test_preferences_show_and_clear_the_cache_under_an_open_trace),
-    wk_gui_test (test_the_main_menu_opens_by_its_key_each_time),
+    wk_gui_test (keys_turn_move_close_and_reopen_tabs),
+    wk_gui_test (each_tab_has_its_own_view_and_gets_the_keys),
+    wk_gui_test (a_tab_moves_to_a_window_of_its_own_with_its_trace),
+    wk_gui_test (a_drop_opens_new_files_and_turns_to_open_ones),
+    wk_gui_test (recent_traces_open_from_the_start_page_and_by_typing),
+    wk_gui_test (the_recent_list_is_short_and_has_no_path_twice),
+    wk_gui_test (a_changed_file_is_offered_and_reloads_in_place),
+    wk_gui_test (a_change_between_a_loads_start_and_its_watch_is_noticed),
+    wk_gui_test (preferences_show_and_clear_the_cache_under_an_open_trace),
+    wk_gui_test (the_main_menu_opens_by_its_key_each_time),
   };
 
   return wk_gui_run_tests (tests);

@@ -29,7 +29,7 @@ find_part (WkItemId item, WkHitKind kind)
 }
 
 static void
-test_the_button_pins_and_unpins_a_track (void **state)
+the_button_pins_and_unpins_a_track (void **state)
 {
   wk_gui_open_text (wk_gui_small_trace ());
   wk_gui_click (find_part (item_of_slice ("draw"), WK_HIT_PIN));
@@ -42,7 +42,7 @@ test_the_button_pins_and_unpins_a_track (void **state)
 }
 
 static void
-test_p_pins_the_track_under_the_pointer (void **state)
+p_pins_the_track_under_the_pointer (void **state)
 {
   wk_gui_open_text (wk_gui_small_trace ());
   wk_gui_point_at (wk_gui_row_point (wk_gui_find_slice ("draw")));
@@ -51,7 +51,7 @@ test_p_pins_the_track_under_the_pointer (void **state)
 }
 
 static void
-test_the_context_menu_pins_a_track (void **state)
+the_context_menu_pins_a_track (void **state)
 {
   wk_gui_open_text (wk_gui_small_trace ());
   wk_gui_point_at (wk_gui_row_point (wk_gui_find_slice ("draw")));
@@ -62,7 +62,7 @@ test_the_context_menu_pins_a_track (void **state)
 }
 
 static void
-test_a_group_collapses_and_expands (void **state)
+a_group_collapses_and_expands (void **state)
 {
   WkItemId app;
 
@@ -77,7 +77,7 @@ test_a_group_collapses_and_expands (void **state)
 }
 
 static void
-test_the_wheel_and_the_page_keys_scroll_the_tracks (void **state)
+the_wheel_and_the_page_keys_scroll_the_tracks (void **state)
 {
   g_autofree char *path = wk_gui_simulate ("--seed 1 --frames 5");
   int scroll;
@@ -100,7 +100,7 @@ test_the_wheel_and_the_page_keys_scroll_the_tracks (void **state)
 }
 
 static void
-test_the_name_column_is_resized_and_remembered (void **state)
+the_name_column_is_resized_and_remembered (void **state)
 {
   int edge;
 
@@ -112,7 +112,7 @@ test_the_name_column_is_resized_and_remembered (void **state)
 }
 
 static void
-test_a_result_is_pinned_and_its_rows_can_be_zoomed_to (void **state)
+a_result_is_pinned_and_its_rows_can_be_zoomed_to (void **state)
 {
   g_autoptr (WkResultTrack) track = NULL;
   g_autoptr (WkTrace) result = NULL;
@@ -138,7 +138,7 @@ test_a_result_is_pinned_and_its_rows_can_be_zoomed_to (void **state)
 }
 
 static void
-test_the_timeline_follows_the_style (void **state)
+the_timeline_follows_the_style (void **state)
 {
   wk_gui_open_text (wk_gui_small_trace ());
   wk_gui_activate ("style-dark");
@@ -148,7 +148,7 @@ test_the_timeline_follows_the_style (void **state)
 }
 
 static void
-test_the_window_shows_the_picture_and_the_selection_over_it (void **state)
+the_window_shows_the_picture_and_the_selection_over_it (void **state)
 {
   const WkPalette *palette = wk_palette_get (FALSE);
   WkPoint point;
@@ -167,15 +167,15 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    wk_gui_test (test_the_button_pins_and_unpins_a_track),
-    wk_gui_test (test_p_pins_the_track_under_the_pointer),
-    wk_gui_test (test_the_context_menu_pins_a_track),
-    wk_gui_test (test_a_group_collapses_and_expands),
-    wk_gui_test (test_the_wheel_and_the_page_keys_scroll_the_tracks),
-    wk_gui_test (test_the_name_column_is_resized_and_remembered),
-    wk_gui_test (test_a_result_is_pinned_and_its_rows_can_be_zoomed_to),
-    wk_gui_test (test_the_timeline_follows_the_style),
-    wk_gui_test (test_the_window_shows_the_picture_and_the_selection_over_it),
+    wk_gui_test (the_button_pins_and_unpins_a_track),
+    wk_gui_test (p_pins_the_track_under_the_pointer),
+    wk_gui_test (the_context_menu_pins_a_track),
+    wk_gui_test (a_group_collapses_and_expands),
+    wk_gui_test (the_wheel_and_the_page_keys_scroll_the_tracks),
+    wk_gui_test (the_name_column_is_resized_and_remembered),
+    wk_gui_test (a_result_is_pinned_and_its_rows_can_be_zoomed_to),
+    wk_gui_test (the_timeline_follows_the_style),
+    wk_gui_test (the_window_shows_the_picture_and_the_selection_over_it),
   };
 
   return wk_gui_run_tests (tests);

@@ -82,7 +82,7 @@ findings_are_shown (void)
 }
 
 static void
-test_a_link_keeps_the_explanation_and_alt_left_goes_back (void **state)
+a_link_keeps_the_explanation_and_alt_left_goes_back (void **state)
 {
   explain_load ();
   assert_non_null (wk_gui_find_label ("60.0%"));
@@ -104,7 +104,7 @@ test_a_link_keeps_the_explanation_and_alt_left_goes_back (void **state)
 }
 
 static void
-test_a_reason_explains_its_own_evidence (void **state)
+a_reason_explains_its_own_evidence (void **state)
 {
   explain_load ();
   wk_gui_click (wk_gui_widget_point (gtk_widget_get_next_sibling (reason ("serve <b>&"))));
@@ -114,7 +114,7 @@ test_a_reason_explains_its_own_evidence (void **state)
 }
 
 static void
-test_left_and_right_close_and_open_a_branch (void **state)
+left_and_right_close_and_open_a_branch (void **state)
 {
   explain_load ();
   gtk_widget_grab_focus (gtk_widget_get_ancestor (reason (""), GTK_TYPE_LIST_BOX_ROW));
@@ -126,7 +126,7 @@ test_left_and_right_close_and_open_a_branch (void **state)
 }
 
 static void
-test_a_copy_has_the_sentence_and_the_closed_branches (void **state)
+a_copy_has_the_sentence_and_the_closed_branches (void **state)
 {
   GdkClipboard *clipboard = gtk_widget_get_clipboard (GTK_WIDGET (gui.window));
   g_auto (GValue) value = G_VALUE_INIT;
@@ -144,7 +144,7 @@ test_a_copy_has_the_sentence_and_the_closed_branches (void **state)
 }
 
 static void
-test_the_path_pins_its_threads_and_escape_leaves_the_users_pins (void **state)
+the_path_pins_its_threads_and_escape_leaves_the_users_pins (void **state)
 {
   WkLayout *layout;
 
@@ -175,7 +175,7 @@ color_of_track (const char *slice, double milliseconds)
 }
 
 static void
-test_a_thread_is_faded_where_the_path_is_elsewhere (void **state)
+a_thread_is_faded_where_the_path_is_elsewhere (void **state)
 {
   WkColor plain;
 
@@ -191,7 +191,7 @@ test_a_thread_is_faded_where_the_path_is_elsewhere (void **state)
 }
 
 static void
-test_a_finding_leads_to_its_explanation (void **state)
+a_finding_leads_to_its_explanation (void **state)
 {
   WkRange span;
 
@@ -206,7 +206,7 @@ test_a_finding_leads_to_its_explanation (void **state)
 }
 
 static void
-test_findings_stay_closed_where_there_are_none (void **state)
+findings_stay_closed_where_there_are_none (void **state)
 {
   wk_gui_open_text (waiting_trace);
   assert_false (findings_are_shown ());
@@ -215,7 +215,7 @@ test_findings_stay_closed_where_there_are_none (void **state)
 }
 
 static void
-test_findings_that_the_user_closed_stay_closed (void **state)
+findings_that_the_user_closed_stay_closed (void **state)
 {
   open_phone ();
   wk_gui_press ("F9");
@@ -226,7 +226,7 @@ test_findings_that_the_user_closed_stay_closed (void **state)
 }
 
 static void
-test_findings_give_way_in_a_narrow_window (void **state)
+findings_give_way_in_a_narrow_window (void **state)
 {
   int width;
 
@@ -245,7 +245,7 @@ test_findings_give_way_in_a_narrow_window (void **state)
 }
 
 static void
-test_n_visits_every_late_frame_in_order (void **state)
+n_visits_every_late_frame_in_order (void **state)
 {
   g_autoptr (GArray) visited = g_array_new (FALSE, FALSE, sizeof (WkRow));
   const WkTrace *trace;
@@ -292,7 +292,7 @@ outline_of (WkRow row)
 }
 
 static void
-test_a_selected_frame_outlines_its_stages (void **state)
+a_selected_frame_outlines_its_stages (void **state)
 {
   WkFramePath path;
   WkRow ui;
@@ -308,7 +308,7 @@ test_a_selected_frame_outlines_its_stages (void **state)
 }
 
 static void
-test_shift_t_brings_a_frames_stages_together (void **state)
+shift_t_brings_a_frames_stages_together (void **state)
 {
   WkSelection compositor = { WK_SELECTION_ROW };
   WkLayout *layout;
@@ -330,7 +330,7 @@ test_shift_t_brings_a_frames_stages_together (void **state)
 }
 
 static void
-test_v_shades_every_other_period (void **state)
+v_shades_every_other_period (void **state)
 {
   g_autoptr (GString) text = g_string_new (waiting_trace);
   WkColor plain;
@@ -360,7 +360,7 @@ has_come_to_rest (void)
 }
 
 static void
-test_hidden_spinners_let_the_window_rest (void **state)
+hidden_spinners_let_the_window_rest (void **state)
 {
   open_phone ();
   wk_gui_press ("n");
@@ -372,21 +372,21 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    wk_gui_test (test_a_link_keeps_the_explanation_and_alt_left_goes_back),
-    wk_gui_test (test_a_reason_explains_its_own_evidence),
-    wk_gui_test (test_left_and_right_close_and_open_a_branch),
-    wk_gui_test (test_a_copy_has_the_sentence_and_the_closed_branches),
-    wk_gui_test (test_the_path_pins_its_threads_and_escape_leaves_the_users_pins),
-    wk_gui_test (test_a_thread_is_faded_where_the_path_is_elsewhere),
-    wk_gui_test (test_a_finding_leads_to_its_explanation),
-    wk_gui_test (test_findings_stay_closed_where_there_are_none),
-    wk_gui_test (test_findings_that_the_user_closed_stay_closed),
-    wk_gui_test (test_findings_give_way_in_a_narrow_window),
-    wk_gui_test (test_n_visits_every_late_frame_in_order),
-    wk_gui_test (test_a_selected_frame_outlines_its_stages),
-    wk_gui_test (test_shift_t_brings_a_frames_stages_together),
-    wk_gui_test (test_v_shades_every_other_period),
-    wk_gui_test (test_hidden_spinners_let_the_window_rest),
+    wk_gui_test (a_link_keeps_the_explanation_and_alt_left_goes_back),
+    wk_gui_test (a_reason_explains_its_own_evidence),
+    wk_gui_test (left_and_right_close_and_open_a_branch),
+    wk_gui_test (a_copy_has_the_sentence_and_the_closed_branches),
+    wk_gui_test (the_path_pins_its_threads_and_escape_leaves_the_users_pins),
+    wk_gui_test (a_thread_is_faded_where_the_path_is_elsewhere),
+    wk_gui_test (a_finding_leads_to_its_explanation),
+    wk_gui_test (findings_stay_closed_where_there_are_none),
+    wk_gui_test (findings_that_the_user_closed_stay_closed),
+    wk_gui_test (findings_give_way_in_a_narrow_window),
+    wk_gui_test (n_visits_every_late_frame_in_order),
+    wk_gui_test (a_selected_frame_outlines_its_stages),
+    wk_gui_test (shift_t_brings_a_frames_stages_together),
+    wk_gui_test (v_shades_every_other_period),
+    wk_gui_test (hidden_spinners_let_the_window_rest),
   };
 
   return wk_gui_run_tests (tests);

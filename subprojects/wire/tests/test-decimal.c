@@ -7,7 +7,7 @@
 #include <cmocka.h>
 
 static void
-test_values (void **state)
+a_decimal_is_scaled_exactly_and_rounded_half_away_from_zero (void **state)
 {
   static const struct
   {
@@ -48,7 +48,7 @@ test_values (void **state)
 }
 
 static void
-test_refusals (void **state)
+what_is_no_number_or_too_large_is_refused (void **state)
 {
   static const char *const texts[] = {
     "",
@@ -77,7 +77,7 @@ test_refusals (void **state)
 }
 
 static void
-test_plain_digits_are_read_as_the_general_parser_reads_them (void **state)
+plain_digits_are_read_as_the_general_parser_reads_them (void **state)
 {
   char text[] = "9081726354453627180";
   int64_t value;
@@ -106,9 +106,9 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    cmocka_unit_test (test_values),
-    cmocka_unit_test (test_refusals),
-    cmocka_unit_test (test_plain_digits_are_read_as_the_general_parser_reads_them),
+    cmocka_unit_test (a_decimal_is_scaled_exactly_and_rounded_half_away_from_zero),
+    cmocka_unit_test (what_is_no_number_or_too_large_is_refused),
+    cmocka_unit_test (plain_digits_are_read_as_the_general_parser_reads_them),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -238,7 +238,7 @@ read_in_chunks (const char *document, size_t length, size_t longest, Text *trans
 }
 
 static void
-test_agrees_with_yajl (void **state)
+tokens_agree_with_yajl_however_the_text_is_cut (void **state)
 {
   static const size_t longest[] = { 1, 5, 40, 1 << 20 };
   static Text document, expected, got;
@@ -258,7 +258,7 @@ test_agrees_with_yajl (void **state)
 }
 
 static void
-test_beyond_strict_json (void **state)
+common_slips_are_read_and_others_are_errors_in_place (void **state)
 {
   static const char *const cases[][2] = {
     { "[1,]", "[|=1|]|" },
@@ -289,7 +289,7 @@ test_beyond_strict_json (void **state)
 }
 
 static void
-test_depth (void **state)
+nesting_past_the_limit_is_an_error (void **state)
 {
   char brackets[WIRE_JSON_MAX_DEPTH + 1];
   WireJsonToken token;
@@ -342,7 +342,7 @@ compare_members (const char *object, const char *end)
 /* Whole, cut or with a wrong byte, an object gives both readers the same tokens and the same end.
  */
 static void
-test_members_agree_with_tokens (void **state)
+members_agree_with_tokens (void **state)
 {
   static const char wrong[] = "{}[]\",:\\ x\x01";
   static Text document;
@@ -372,10 +372,10 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    cmocka_unit_test (test_agrees_with_yajl),
-    cmocka_unit_test (test_beyond_strict_json),
-    cmocka_unit_test (test_depth),
-    cmocka_unit_test (test_members_agree_with_tokens),
+    cmocka_unit_test (tokens_agree_with_yajl_however_the_text_is_cut),
+    cmocka_unit_test (common_slips_are_read_and_others_are_errors_in_place),
+    cmocka_unit_test (nesting_past_the_limit_is_an_error),
+    cmocka_unit_test (members_agree_with_tokens),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);
