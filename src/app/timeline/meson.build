@@ -5,6 +5,7 @@ app_sources += files(
   'wk-timeline-filter.c',
   'wk-timeline-hover.c',
   'wk-timeline-keyboard.c',
+  'wk-timeline-layout.c',
   'wk-timeline-menu.c',
   'wk-timeline-motion.c',
   'wk-timeline-nodes.c',

@@ -123,6 +123,10 @@ struct _WkTimeline
 /* wk-timeline.c */
 void wk_timeline_repaint (WkTimeline *self);
 
+/* wk-timeline-layout.c */
+void wk_timeline_follow_trace (WkTimeline *self);
+void wk_timeline_forget_picture (WkTimeline *self);
+
 /* wk-timeline-motion.c */
 void wk_timeline_init_motion (WkTimeline *self);
 void wk_timeline_animate (WkTimeline *self);
