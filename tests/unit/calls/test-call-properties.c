@@ -1,44 +1,12 @@
 /* Random trees with recursion, held against a reference that lists the stack at every tick. */
 
-#include "wk-call-tree.h"
-#include "wk-test.h"
+#include "wk-world.h"
 
 #define N_TRACES 12
 #define REQUESTS_PER_TRACE 20
-#define N_THREADS 3
-#define STEPS_PER_THREAD 120
-#define MOST_DEPTH 9
 #define DEEP 10000
 
-/* A function is a letter, and a stack a word with the outermost first. Some are rare. */
-static const char letters[] = "abcdeabcdeabcdefghijk";
-
-typedef struct
-{
-  guint tid;
-  char stack[MOST_DEPTH + 1];
-  int start; /* microseconds */
-  int end;
-  int thread_self;
-  int caller; /* its place, or -1 */
-} Call;
-
-typedef struct
-{
-  GRand *random;
-  GArray *calls;
-  WkTrace *trace;
-  GPtrArray *sources;
-} World;
-
-typedef struct
-{
-  int from;
-  int to;
-  guint tid; /* or 0 */
-  char hidden;
-  char focus;
-} Ask;
+/* ---- The reference ---- */
 
 typedef struct
 {
@@ -46,135 +14,6 @@ typedef struct
   gint64 total;
   gint64 calls;
 } Figures;
-
-/* ---- Making a trace ---- */
-
-static void
-append_thread (World *world, guint tid, GString *json)
-{
-  int open = -1;
-  int now = g_rand_int_range (world->random, 0, 10);
-  int clock = 0;
-
-  for (int step = 0; step < STEPS_PER_THREAD || open >= 0; step++)
-    {
-      const int pause = g_rand_int_range (world->random, 0, 4);
-      const int ran = g_rand_int_range (world->random, 0, pause + 1);
-      Call *caller = open >= 0 ? &g_array_index (world->calls, Call, open) : NULL;
-      Call call = { tid, .start = now + pause, .caller = open };
-      const gboolean ends =
-          caller != NULL && (step >= STEPS_PER_THREAD || strlen (caller->stack) == MOST_DEPTH ||
-                             g_rand_double (world->random) < 0.45);
-
-      now += pause;
-      clock += ran;
-      if (caller != NULL)
-        caller->thread_self += ran;
-      g_string_append_printf (json, "{\"pid\":1,\"tid\":%u,\"ts\":%d,\"tts\":%d,", tid, now, clock);
-      if (ends)
-        {
-          g_string_append (json, "\"ph\":\"E\"},\n");
-          caller->end = now;
-          open = caller->caller;
-          continue;
-        }
-      g_snprintf (call.stack, sizeof call.stack, "%s%c", caller != NULL ? caller->stack : "",
-                  letters[g_rand_int_range (world->random, 0, sizeof letters - 1)]);
-      g_string_append_printf (json, "\"ph\":\"B\",\"name\":\"%s\"},\n",
-                              strchr (call.stack, '\0') - 1);
-      open = (int) g_array_append_val (world->calls, call)->len - 1;
-    }
-}
-
-/* A sample at each call's start, whose period is the call's length and 2. */
-static void
-append_samples (const World *world, GString *text)
-{
-  for (guint i = 0; i < world->calls->len; i++)
-    {
-      const Call *call = &g_array_index (world->calls, Call, i);
-
-      g_string_append_printf (text, "app 1/%u [000] 0.%06d: %d cycles:\n", call->tid, call->start,
-                              call->end - call->start + 2);
-      for (gsize depth = strlen (call->stack); depth-- > 0;)
-        g_string_append_printf (text, "\t  1000 %c+0x1 (/lib/%u.so)\n", call->stack[depth], i % 2);
-      g_string_append (text, "\n");
-    }
-}
-
-static World
-make_world (guint32 seed, gboolean sampled)
-{
-  World world = { g_rand_new_with_seed (seed), g_array_new (FALSE, FALSE, sizeof (Call)) };
-  g_autoptr (GString) text = g_string_new ("[");
-
-  for (guint tid = 1; tid <= N_THREADS; tid++)
-    append_thread (&world, tid, text);
-  g_string_append (
-      text, "{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"app\"}}]");
-  if (sampled)
-    append_samples (&world, g_string_truncate (text, 0));
-  world.trace = wk_test_load_text (text->str);
-  world.sources = wk_call_sources_new (world.trace);
-  assert_int_equal (world.sources->len, 1);
-  return world;
-}
-
-static void
-clear_world (World *world)
-{
-  g_rand_free (world->random);
-  g_array_unref (world->calls);
-  g_ptr_array_unref (world->sources);
-  wk_trace_unref (world->trace);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (World, clear_world)
-
-static char
-pick_letter (World *world, double chance)
-{
-  return (char) (g_rand_double (world->random) < chance
-                     ? letters[g_rand_int_range (world->random, 0, sizeof letters - 1)]
-                     : '\0');
-}
-
-static Ask
-make_ask (World *world)
-{
-  Ask ask = { .from = g_rand_int_range (world->random, -10, 150) };
-
-  ask.to = ask.from + g_rand_int_range (world->random, 1, 200);
-  ask.tid = g_rand_int_range (world->random, 0, N_THREADS + 1);
-  ask.hidden = pick_letter (world, 0.4);
-  ask.focus = pick_letter (world, 0.4);
-  return ask;
-}
-
-static WkStringId
-name_of (const World *world, char letter)
-{
-  return letter != '\0' ? wk_trace_find_string (world->trace, (char[]){ letter, '\0' }) : WK_NONE;
-}
-
-static WkCalls *
-merge (const World *world, const Ask *ask, WkMeasureKind measure)
-{
-  WkCallRequest request = wk_call_request (world->trace, world->sources->pdata[0]);
-  g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (WkUtid));
-  g_autoptr (GArray) hidden = g_array_new (FALSE, FALSE, sizeof (WkStringId));
-
-  g_array_append_vals (threads, &(WkUtid){ wk_trace_find_thread (world->trace, ask->tid, 0) }, 1);
-  g_array_append_vals (hidden, &(WkStringId){ name_of (world, ask->hidden) }, 1);
-  request.measure = measure;
-  request.range = (WkRange){ ask->from * WK_USEC, ask->to * WK_USEC };
-  request.threads = ask->tid != 0 ? threads : NULL;
-  request.hidden = hidden;
-  request.focus = name_of (world, ask->focus);
-  return wk_calls_new (world->trace, &request, NULL, NULL);
-}
-
-/* ---- The reference ---- */
 
 /* For each shape, from a node's letters, starting at the root, to its Figures. */
 typedef struct
@@ -206,9 +45,9 @@ add_figures (Reference *reference, WkTreeShape shape, const char *key, gsize len
 }
 
 static void
-add_stack (Reference *reference, const Ask *ask, const char *whole, gint64 value, gint64 calls)
+add_stack (Reference *reference, const WkAsk *ask, const char *whole, gint64 value, gint64 calls)
 {
-  char stack[MOST_DEPTH + 1] = "";
+  char stack[WK_WORLD_MOST_DEPTH + 1] = "";
   gsize length = 0;
 
   for (const char *p = whole; *p != '\0'; p++)
@@ -234,13 +73,13 @@ add_stack (Reference *reference, const Ask *ask, const char *whole, gint64 value
 }
 
 static gboolean
-touches (const World *world, const Ask *ask, int place)
+touches (const WkWorld *world, const WkAsk *ask, int place)
 {
-  for (const Call *call; place >= 0; place = call->caller)
+  for (const WkWorldCall *call; place >= 0; place = call->caller)
     {
-      call = &g_array_index (world->calls, Call, place);
+      call = &g_array_index (world->calls, WkWorldCall, place);
       if (call->caller >= 0 && call->start == ask->to &&
-          g_array_index (world->calls, Call, call->caller).end == ask->to)
+          g_array_index (world->calls, WkWorldCall, call->caller).end == ask->to)
         continue;
       if (call->start >= ask->to || (call->start < ask->from && call->end <= ask->from))
         return FALSE;
@@ -249,9 +88,9 @@ touches (const World *world, const Ask *ask, int place)
 }
 
 static int
-ticks_as_innermost (const World *world, const Ask *ask, int place)
+ticks_as_innermost (const WkWorld *world, const WkAsk *ask, int place)
 {
-  const Call *calls = (const Call *) world->calls->data;
+  const WkWorldCall *calls = (const WkWorldCall *) world->calls->data;
   int count = 0;
 
   for (int tick = MAX (ask->from, calls[place].start); tick < MIN (ask->to, calls[place].end);
@@ -267,7 +106,7 @@ ticks_as_innermost (const World *world, const Ask *ask, int place)
 }
 
 static Reference
-make_reference (const World *world, const Ask *ask, WkMeasureKind measure)
+make_reference (const WkWorld *world, const WkAsk *ask, WkMeasureKind measure)
 {
   Reference reference = { 0 };
 
@@ -275,7 +114,7 @@ make_reference (const World *world, const Ask *ask, WkMeasureKind measure)
     reference.nodes[i] = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   for (int i = 0; i < (int) world->calls->len; i++)
     {
-      const Call *call = &g_array_index (world->calls, Call, i);
+      const WkWorldCall *call = &g_array_index (world->calls, WkWorldCall, i);
 
       if (ask->tid != 0 && ask->tid != call->tid)
         continue;
@@ -396,11 +235,11 @@ check_tree (
 }
 
 static void
-check_request (World *world, const Ask *ask, WkMeasureKind measure)
+check_request (WkWorld *world, const WkAsk *ask, WkMeasureKind measure)
 {
   g_auto (Reference) reference = make_reference (world, ask, measure);
-  g_autoptr (WkCalls) calls = merge (world, ask, measure);
-  const char sought = pick_letter (world, 1);
+  g_autoptr (WkCalls) calls = wk_world_merge (world, ask, measure);
+  const char sought = wk_world_pick_letter (world, 1);
   g_autoptr (WkCallSearch) search =
       wk_call_search_new (calls, (char[]){ g_ascii_toupper (sought), '\0' }, NULL, NULL);
   const Figures *function =
@@ -419,11 +258,11 @@ wall_time_is_that_of_the_stack_at_each_tick (void **state)
 {
   for (guint32 seed = 0; seed < N_TRACES; seed++)
     {
-      g_auto (World) world = make_world (seed, FALSE);
+      g_auto (WkWorld) world = wk_world_make (seed, FALSE);
 
       for (guint i = 0; i < REQUESTS_PER_TRACE; i++)
         {
-          const Ask ask = make_ask (&world);
+          const WkAsk ask = wk_world_make_ask (&world);
 
           check_request (&world, &ask, WK_MEASURE_WALL);
         }
@@ -435,11 +274,11 @@ samples_and_periods_are_those_of_each_stack (void **state)
 {
   for (guint32 seed = 0; seed < N_TRACES; seed++)
     {
-      g_auto (World) world = make_world (seed, TRUE);
+      g_auto (WkWorld) world = wk_world_make (seed, TRUE);
 
       for (guint i = 0; i < REQUESTS_PER_TRACE; i++)
         {
-          const Ask ask = make_ask (&world);
+          const WkAsk ask = wk_world_make_ask (&world);
 
           check_request (&world, &ask, i % 2 ? WK_MEASURE_SAMPLES : WK_MEASURE_EVENTS);
         }
@@ -451,8 +290,8 @@ thread_time_is_exact_where_no_call_is_cut (void **state)
 {
   for (guint32 seed = 0; seed < N_TRACES; seed++)
     {
-      g_auto (World) world = make_world (seed, FALSE);
-      Ask ask = make_ask (&world);
+      g_auto (WkWorld) world = wk_world_make (seed, FALSE);
+      WkAsk ask = wk_world_make_ask (&world);
 
       ask.from = 0;
       ask.to = G_MAXINT;
@@ -465,11 +304,12 @@ thread_time_of_two_halves_adds_up_but_for_rounding (void **state)
 {
   for (guint32 seed = 0; seed < N_TRACES; seed++)
     {
-      g_auto (World) world = make_world (seed, FALSE);
+      g_auto (WkWorld) world = wk_world_make (seed, FALSE);
       const int middle = g_rand_int_range (world.random, 20, 150);
-      g_autoptr (WkCalls) all = merge (&world, &(Ask){ 0, G_MAXINT }, WK_MEASURE_THREAD);
-      g_autoptr (WkCalls) first = merge (&world, &(Ask){ 0, middle }, WK_MEASURE_THREAD);
-      g_autoptr (WkCalls) second = merge (&world, &(Ask){ middle, G_MAXINT }, WK_MEASURE_THREAD);
+      g_autoptr (WkCalls) all = wk_world_merge (&world, &(WkAsk){ 0, G_MAXINT }, WK_MEASURE_THREAD);
+      g_autoptr (WkCalls) first = wk_world_merge (&world, &(WkAsk){ 0, middle }, WK_MEASURE_THREAD);
+      g_autoptr (WkCalls) second =
+          wk_world_merge (&world, &(WkAsk){ middle, G_MAXINT }, WK_MEASURE_THREAD);
 
       assert_int_equal (wk_calls_info (all)->n_estimated, 0);
       assert_in_range (wk_calls_info (all)->total - wk_calls_info (first)->total -
@@ -479,13 +319,13 @@ thread_time_of_two_halves_adds_up_but_for_rounding (void **state)
 }
 
 static guint
-count_places (const World *world, const Ask *ask, char letter, gboolean sampled)
+count_places (const WkWorld *world, const WkAsk *ask, char letter, gboolean sampled)
 {
   guint count = 0;
 
   for (guint i = 0; i < world->calls->len; i++)
     {
-      const Call *call = &g_array_index (world->calls, Call, i);
+      const WkWorldCall *call = &g_array_index (world->calls, WkWorldCall, i);
 
       count += (ask->tid == 0 || ask->tid == call->tid) && call->start < ask->to &&
                (call->start >= ask->from || (!sampled && call->end > ask->from)) &&
@@ -501,12 +341,12 @@ stepping_meets_every_call_and_sample_once_either_way (void **state)
   for (guint32 seed = 0; seed < N_TRACES; seed++)
     {
       const gboolean sampled = seed % 2 == 1;
-      g_auto (World) world = make_world (seed, sampled);
-      const Ask ask = make_ask (&world);
+      g_auto (WkWorld) world = wk_world_make (seed, sampled);
+      const WkAsk ask = wk_world_make_ask (&world);
       g_autoptr (WkCalls) calls =
-          merge (&world, &ask, sampled ? WK_MEASURE_SAMPLES : WK_MEASURE_WALL);
+          wk_world_merge (&world, &ask, sampled ? WK_MEASURE_SAMPLES : WK_MEASURE_WALL);
       g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (WkCallPlace));
-      const WkStringId name = name_of (&world, 'b');
+      const WkStringId name = wk_world_name_of (&world, 'b');
       WkCallPlace place = { .range.start = ask.from * WK_USEC, .id = WK_NONE };
 
       while (wk_calls_step (calls, name, TRUE, &place, NULL))
@@ -585,7 +425,7 @@ a_stack_ten_thousand_deep_opens_to_its_end (void **state)
 static void
 every_long_step_can_be_cancelled (void **state)
 {
-  g_auto (World) world = make_world (1, FALSE);
+  g_auto (WkWorld) world = wk_world_make (1, FALSE);
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   const WkCallRequest request = wk_call_request (world.trace, world.sources->pdata[0]);
   g_autoptr (WkCalls) calls = wk_calls_new (world.trace, &request, cancellable, NULL);
@@ -600,7 +440,7 @@ every_long_step_can_be_cancelled (void **state)
   assert_null (wk_call_search_new (calls, "a", cancellable, NULL));
   assert_false (wk_calls_walk (calls, WK_TREE_TOP_DOWN, WK_CALLS_BY_TOTAL, count_node,
                                &(guint){ 0 }, cancellable, NULL));
-  assert_false (wk_calls_step (calls, name_of (&world, 'a'), TRUE, &place, cancellable));
+  assert_false (wk_calls_step (calls, wk_world_name_of (&world, 'a'), TRUE, &place, cancellable));
 }
 
 int
