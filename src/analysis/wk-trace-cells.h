@@ -38,6 +38,12 @@ wk_optional_text_cell (const char *text)
 }
 
 static inline WkCell
+wk_nonempty_text_cell (const char *text)
+{
+  return text == NULL || *text == '\0' ? WK_NULL_CELL : WK_TEXT_CELL (text);
+}
+
+static inline WkCell
 wk_tid_cell (const WkTrace *trace, WkUtid utid)
 {
   return utid != WK_NONE ? wk_task_id_cell (trace->threads[utid].tid) : WK_NULL_CELL;

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "wk-calls-job.h"
+#include "wk-trace-cells.h"
 
 /* Deeper rows give their depth as a number, or a deep tree's text would be mostly spaces. */
 #define MOST_INDENTS 60
@@ -51,12 +52,6 @@ value_cell (const WkCallsInfo *info, gint64 value)
   return cell;
 }
 
-static WkCell
-text_cell (const char *text)
-{
-  return text != NULL && *text != '\0' ? WK_TEXT_CELL (text) : WK_NULL_CELL;
-}
-
 static const char *
 label_of (Rows *rows, const WkCallNode *node)
 {
@@ -80,9 +75,9 @@ add_row (Rows *rows, const WkCallNode *node)
                       : WK_NULL_CELL,
     [DEPTH] = WK_INTEGER_CELL (node->depth - 1),
     [NAME] = WK_TEXT_CELL (wk_calls_name (calls, node->name)),
-    [MODULE] = text_cell (wk_trace_string (info->trace, node->module)),
-    [ORIGIN] =
-        text_cell (wk_origin_id (wk_origins_get (rows->job->origins, node->name, node->module))),
+    [MODULE] = wk_nonempty_text_cell (wk_trace_string (info->trace, node->module)),
+    [ORIGIN] = wk_nonempty_text_cell (
+        wk_origin_id (wk_origins_get (rows->job->origins, node->name, node->module))),
     [UNIT] = WK_TEXT_CELL (wk_unit_id (info->measure.unit)),
     [TOTAL] = value_cell (info, node->total),
     [TOTAL_SHARE] = WK_SHARE_CELL (wk_calls_share (calls, node->total)),

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "wk-compare.h"
+#include "wk-trace-cells.h"
 
 #define PERCENT 100
 
@@ -111,12 +112,6 @@ amount_cell (WkAmount amount)
                                                       : WK_REAL_CELL ((double) amount);
 }
 
-static WkCell
-text_cell (const char *text)
-{
-  return text != NULL && *text != '\0' ? WK_TEXT_CELL (text) : WK_NULL_CELL;
-}
-
 /* How many occurrences the mean is of. */
 static WkAmount
 count_measured (const WkChange *change, WkSide side)
@@ -147,15 +142,15 @@ wk_change_cell (const WkChange *change, guint column)
     case TABLE:
       return WK_TEXT_CELL (wk_compare_table_id (change->table));
     case NAME:
-      return text_cell (change->name);
+      return wk_nonempty_text_cell (change->name);
     case THREAD:
-      return text_cell (change->thread);
+      return wk_nonempty_text_cell (change->thread);
     case PROCESS:
-      return text_cell (change->process);
+      return wk_nonempty_text_cell (change->process);
     case VERDICT:
       return WK_TEXT_CELL (wk_outcome_id (change->outcome));
     case GROUND:
-      return text_cell (grounds[change->ground]);
+      return wk_nonempty_text_cell (grounds[change->ground]);
     case UNIT:
       return WK_TEXT_CELL (change->table == WK_COMPARE_LATE ? "frames" : "ns");
     case CHANGE:
