@@ -86,12 +86,6 @@ point_of (const char *name)
 }
 
 static void
-on_pasted (GObject *clipboard, GAsyncResult *result, gpointer text)
-{
-  *(char **) text = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, NULL);
-}
-
-static void
 the_trees_follow_the_selection (void **state)
 {
   open_bottom_up ();
@@ -180,9 +174,7 @@ stacks_without_times_open_on_the_flame_chart (void **state)
   assert_null (box_of ("parse").node);
   wk_gui_press ("Up");
   run ("copy-stack");
-  gdk_clipboard_read_text_async (gtk_widget_get_clipboard (GTK_WIDGET (gui.window)), NULL,
-                                 on_pasted, &copied);
-  wk_gui_wait (copied != NULL);
+  copied = wk_gui_paste ();
   assert_string_equal (copied, "read\ndraw\nmain");
   wk_gui_press ("BackSpace");
   assert_non_null (box_of ("parse").node);

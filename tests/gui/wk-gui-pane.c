@@ -114,6 +114,17 @@ on_text (GObject *clipboard, GAsyncResult *result, gpointer text)
   *(char **) text = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, NULL);
 }
 
+char *
+wk_gui_paste (void)
+{
+  char *text = NULL;
+
+  gdk_clipboard_read_text_async (gtk_widget_get_clipboard (GTK_WIDGET (gui.window)), NULL, on_text,
+                                 (gpointer) &text);
+  wk_gui_wait (text != NULL);
+  return text;
+}
+
 GStrv
 wk_gui_copy_table (void)
 {
@@ -126,7 +137,6 @@ wk_gui_copy_table (void)
   g_set_object (&old, G_OBJECT (gdk_clipboard_get_content (clipboard)));
   gtk_widget_activate_action (GTK_WIDGET (wk_gui_table ()), "table.copy-all", NULL);
   wk_gui_wait (G_OBJECT (gdk_clipboard_get_content (clipboard)) != old);
-  gdk_clipboard_read_text_async (clipboard, NULL, on_text, (gpointer) &text);
-  wk_gui_wait (text != NULL);
+  text = wk_gui_paste ();
   return g_strsplit (g_strchomp (text), "\n", -1);
 }

@@ -27,5 +27,8 @@ void wk_gui_fill (GType type, const char *text);
 /* Opens the filter whose button says @chooser, clicks @choice, and closes it. */
 void wk_gui_tick (const char *chooser, const char *choice);
 
+/* Returns the text on the clipboard. */
+char *wk_gui_paste (void);
+
 /* Copies all rows of the table. Returns their lines, after that of the titles. */
 GStrv wk_gui_copy_table (void);

@@ -3,17 +3,11 @@
 
 #define OWNED_BY(tid) "Lock contention on a monitor lock (owner tid: " #tid ")"
 
-static WkRow
-slice_at (const WkTrace *trace, int tid, int usec)
-{
-  return wk_find_thread_row (trace, tid, WK_TRACK_THREAD_SLICES, AT (usec));
-}
-
 static WkDetails *
 describe (WkTrace *trace, int tid, int usec)
 {
-  return wk_details_new (trace, &(WkSelection){ WK_SELECTION_ROW, slice_at (trace, tid, usec) },
-                         NULL);
+  return wk_details_new (
+      trace, &(WkSelection){ WK_SELECTION_ROW, wk_find_slice (trace, tid, usec) }, NULL);
 }
 
 /* A thread runs on the CPU of its last digit, and sleeps in a wait until @waker wakes it. */
@@ -52,7 +46,7 @@ the_other_waiters_are_links_in_the_order_in_which_they_came (void **state)
 
   expect (details, "Lock", "Other waiters", "2");
   assert_ptr_equal (expect (details, "Lock", "", "t102 102"), first + 1);
-  assert_int_equal (first->link.selection.id, slice_at (trace, 104, 10));
+  assert_int_equal (first->link.selection.id, wk_find_slice (trace, 104, 10));
   assert_string_equal (first->note, "39 µs ahead");
 }
 
@@ -99,7 +93,7 @@ the_chain_follows_the_owner_through_locks_and_binder (void **state)
   const WkDetail *lock = expect (details, "Chain", "", "t102 102 waits for a lock of t103 103");
   const WkDetail *call = expect (details, "Chain", "", "t103 103 waits in a binder call to *204");
 
-  assert_int_equal (lock->link.selection.id, slice_at (trace, 102, 50));
+  assert_int_equal (lock->link.selection.id, wk_find_slice (trace, 102, 50));
   assert_string_equal (lock->note, "702 µs");
   assert_int_equal (call->link.selection.id,
                     wk_find_thread_row (trace, 103, WK_TRACK_THREAD_BINDER, AT (200)));

@@ -33,12 +33,6 @@ load_wait (const char *name, const char *nested)
   return wk_script_load (&script);
 }
 
-static WkRow
-slice_at (const WkTrace *trace, int tid, int usec)
-{
-  return wk_find_thread_row (trace, tid, WK_TRACK_THREAD_SLICES, AT (usec));
-}
-
 static void
 a_monitor_marker_gives_both_call_sites_from_either_of_its_slices (void **state)
 {
@@ -46,10 +40,10 @@ a_monitor_marker_gives_both_call_sites_from_either_of_its_slices (void **state)
 
   for (int start = 100; start <= 110; start += 10)
     {
-      g_autoptr (WkLockWait) wait = wk_lock_wait_new (trace, slice_at (trace, BLOCKED, start));
+      g_autoptr (WkLockWait) wait = wk_lock_wait_new (trace, wk_find_slice (trace, BLOCKED, start));
       g_autofree char *short_name = wk_method_short_name (wait->owner_site.method);
 
-      assert_int_equal (wait->slice, slice_at (trace, BLOCKED, 100));
+      assert_int_equal (wait->slice, wk_find_slice (trace, BLOCKED, 100));
       assert_int_equal (wait->owner, wk_find_tid (trace, 105));
       assert_string_equal (wait->owner_name, "pool (2) x");
       assert_string_equal (wait->owner_site.method, "void demo.Box.put(int, java.lang.String)");
@@ -59,7 +53,7 @@ a_monitor_marker_gives_both_call_sites_from_either_of_its_slices (void **state)
       assert_string_equal (wait->blocked_site.location, "null:-1");
       assert_int_equal (wait->waiters, 2);
     }
-  assert_null (wk_lock_wait_new (trace, slice_at (trace, 100, 0)));
+  assert_null (wk_lock_wait_new (trace, wk_find_slice (trace, 100, 0)));
 }
 
 static void
@@ -91,7 +85,7 @@ the_owner_is_the_nested_tid_then_an_id_in_the_process_then_the_name (void **stat
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autoptr (WkTrace) trace = load_wait (cases[i].name, cases[i].nested);
-      g_autoptr (WkLockWait) wait = wk_lock_wait_new (trace, slice_at (trace, BLOCKED, 100));
+      g_autoptr (WkLockWait) wait = wk_lock_wait_new (trace, wk_find_slice (trace, BLOCKED, 100));
 
       assert_int_equal (wait->kind, cases[i].kind);
       assert_int_equal (wait->owner_tid, cases[i].owner_tid);
@@ -118,7 +112,7 @@ a_marker_cut_anywhere_gives_no_false_owner_or_count (void **state)
   for (int length = shortest; length < (int) sizeof whole; length++)
     {
       g_autoptr (WkLockWait) wait =
-          wk_lock_wait_new (trace, slice_at (trace, BLOCKED, length * 10));
+          wk_lock_wait_new (trace, wk_find_slice (trace, BLOCKED, length * 10));
 
       assert_int_equal (wait->owner_tid, -1);
       assert_true (g_str_has_prefix ("twin ", wait->owner_name));
@@ -132,13 +126,13 @@ static void
 the_arrow_and_the_step_back_lead_to_the_owner (void **state)
 {
   g_autoptr (WkTrace) trace = load_wait (MONITOR "main (1)" WANTED, NULL);
-  WkRow row = slice_at (trace, BLOCKED, 100);
+  WkRow row = wk_find_slice (trace, BLOCKED, 100);
   g_autoptr (GArray) arrows = wk_row_arrows (trace, row);
 
   assert_int_equal (arrows->len, 1);
   assert_int_equal (g_array_index (arrows, WkArrow, 0).kind, WK_ARROW_LOCK);
-  assert_int_equal (g_array_index (arrows, WkArrow, 0).to.row, slice_at (trace, 100, 0));
-  assert_int_equal (wk_row_follow_back (trace, row).id, slice_at (trace, 100, 0));
+  assert_int_equal (g_array_index (arrows, WkArrow, 0).to.row, wk_find_slice (trace, 100, 0));
+  assert_int_equal (wk_row_follow_back (trace, row).id, wk_find_slice (trace, 100, 0));
 }
 
 static void

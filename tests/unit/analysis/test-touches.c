@@ -46,12 +46,6 @@ add_frame (WkScript *script, int from, int to)
   wk_script_slice (script, to - 300, to - 100, RENDER, "queueBuffer");
 }
 
-static WkRow
-slice (const WkTrace *trace, int tid, int usec)
-{
-  return wk_find_thread_row (trace, tid, WK_TRACK_THREAD_SLICES, AT (usec));
-}
-
 static WkTouch
 touch_of (const WkTrace *trace, WkRow row)
 {
@@ -75,8 +69,9 @@ each_part_of_a_touch_links_to_the_others_and_to_its_frame (void **state)
 
   for (guint i = 0; i < 3; i++)
     {
-      const WkRow parts[] = { slice (trace, READER, 1000), slice (trace, DISPATCHER, 1400),
-                              slice (trace, APP, 3010) };
+      const WkRow parts[] = { wk_find_slice (trace, READER, 1000),
+                              wk_find_slice (trace, DISPATCHER, 1400),
+                              wk_find_slice (trace, APP, 3010) };
       g_autoptr (WkDetails) details =
           wk_details_new (trace, &(WkSelection){ WK_SELECTION_ROW, parts[i] }, NULL);
 
@@ -86,7 +81,7 @@ each_part_of_a_touch_links_to_the_others_and_to_its_frame (void **state)
       assert_string_equal (expect (details, "Touch", "Answered by", "*")->note, "after 8 ms");
       expect (details, "Touch", "In all", "13 ms");
     }
-  assert_false (wk_slice_touch (trace, slice (trace, READER, 2000), &(WkTouch){ 0 }));
+  assert_false (wk_slice_touch (trace, wk_find_slice (trace, READER, 2000), &(WkTouch){ 0 }));
 }
 
 static void
@@ -102,10 +97,12 @@ an_events_id_counts_before_the_order_of_the_queues (void **state)
   add_delivery (&script, 9100, "deliverInputEvent src=0x1002 id=0xb2");
   trace = wk_script_load (&script);
 
-  assert_int_equal (touch_of (trace, slice (trace, APP, 3010)).read, slice (trace, READER, 1000));
-  assert_int_equal (wk_row_start (trace, touch_of (trace, slice (trace, READER, 2000)).delivery),
-                    AT (9100));
-  assert_int_equal (wk_row_start (trace, touch_of (trace, slice (trace, APP, 9110)).frame),
+  assert_int_equal (touch_of (trace, wk_find_slice (trace, APP, 3010)).read,
+                    wk_find_slice (trace, READER, 1000));
+  assert_int_equal (
+      wk_row_start (trace, touch_of (trace, wk_find_slice (trace, READER, 2000)).delivery),
+      AT (9100));
+  assert_int_equal (wk_row_start (trace, touch_of (trace, wk_find_slice (trace, APP, 9110)).frame),
                     AT (9000));
 }
 
@@ -120,7 +117,7 @@ a_frame_after_a_long_rest_is_no_answer (void **state)
   add_frame (&script, 500000, 505000);
   trace = wk_script_load (&script);
 
-  assert_int_equal (touch_of (trace, slice (trace, READER, 1000)).frame, WK_NONE);
+  assert_int_equal (touch_of (trace, wk_find_slice (trace, READER, 1000)).frame, WK_NONE);
 }
 
 static void
@@ -137,7 +134,7 @@ a_touch_whose_frame_draws_nothing_has_no_answer (void **state)
   add_frame (&script, 25000, 30000);
   trace = wk_script_load (&script);
 
-  assert_int_equal (touch_of (trace, slice (trace, READER, 1000)).frame, WK_NONE);
+  assert_int_equal (touch_of (trace, wk_find_slice (trace, READER, 1000)).frame, WK_NONE);
 }
 
 /* Two moves wait while the main thread is busy for 100 ms. Returns the time lost to slow touches.

@@ -122,3 +122,9 @@ wk_find_thread_row (const WkTrace *trace, gint64 tid, WkTrackType type, WkTime s
 {
   return wk_find_row (trace, wk_trace_thread_track (trace, wk_find_tid (trace, tid), type), start);
 }
+
+WkRow
+wk_find_slice (const WkTrace *trace, gint64 tid, int usec)
+{
+  return wk_find_thread_row (trace, tid, WK_TRACK_THREAD_SLICES, AT (usec));
+}

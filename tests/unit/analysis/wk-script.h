@@ -43,3 +43,4 @@ WkUtid wk_find_tid (const WkTrace *trace, gint64 tid);
 WkUpid wk_find_pid (const WkTrace *trace, gint64 pid);
 WkRow wk_find_row (const WkTrace *trace, WkTrackId track, WkTime start);
 WkRow wk_find_thread_row (const WkTrace *trace, gint64 tid, WkTrackType type, WkTime start);
+WkRow wk_find_slice (const WkTrace *trace, gint64 tid, int usec);
