@@ -159,6 +159,9 @@ wk_notes_put (WkNotes *notes, const WkNote *note)
   WkNote *stored = store (notes, note);
 
   stored->changed = stamp;
+  /* A file can hold no other times, but a view may end just past the last. */
+  stored->range.start = CLAMP (stored->range.start, 0, WK_TIME_MAX);
+  stored->range.end = CLAMP (stored->range.end, stored->range.start, WK_TIME_MAX);
   relist (notes);
   return stored;
 }

@@ -29,23 +29,40 @@ wk_viewpoint_clear (WkViewpoint *viewpoint)
   g_clear_pointer (&viewpoint->choices, g_array_unref);
 }
 
+static gsize
+measure_object (JsonObject *object)
+{
+  g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), object);
+
+  return wk_user_file_measure (node);
+}
+
+static JsonObject *
+write_view (const WkViewpoint *viewpoint, const WkTrace *trace, gsize selection_room)
+{
+  JsonObject *view = json_object_new ();
+  g_autoptr (JsonObject) selection = wk_selection_to_json (trace, &viewpoint->selection);
+
+  json_object_set_int_member (view, "start", viewpoint->view.start);
+  json_object_set_int_member (view, "end", viewpoint->view.end);
+  json_object_set_int_member (view, "scroll", viewpoint->scroll);
+  if (selection != NULL && measure_object (selection) <= selection_room)
+    json_object_set_object_member (view, "selection", g_steal_pointer (&selection));
+  return view;
+}
+
+/* Each half has a fixed share, since the store writes one without looking at the other. */
 void
 wk_viewpoint_write (const WkViewpoint *viewpoint, const WkTree *tree, JsonObject *root)
 {
-  if (viewpoint->has_view)
-    {
-      JsonObject *view = json_object_new ();
-      JsonObject *selection = wk_selection_to_json (tree->trace, &viewpoint->selection);
+  const gsize taken = measure_object (root);
+  const gsize room = WK_USER_FILE_MAX_SIZE - MIN (taken, WK_USER_FILE_MAX_SIZE);
 
-      json_object_set_int_member (view, "start", viewpoint->view.start);
-      json_object_set_int_member (view, "end", viewpoint->view.end);
-      json_object_set_int_member (view, "scroll", viewpoint->scroll);
-      if (selection != NULL)
-        json_object_set_object_member (view, "selection", selection);
-      json_object_set_object_member (root, "view", view);
-    }
+  if (viewpoint->has_view)
+    json_object_set_object_member (root, "view", write_view (viewpoint, tree->trace, room / 4));
   if (viewpoint->choices != NULL)
-    json_object_set_array_member (root, "tracks", wk_choices_to_json (tree, viewpoint->choices));
+    json_object_set_array_member (
+        root, "tracks", wk_choices_to_json_within (tree, viewpoint->choices, room / 3 * 2));
 }
 
 WkViewpoint
@@ -144,7 +161,7 @@ wk_place_file_write (const char *path,
   json_object_set_object_member (root, "trace", wk_identity_to_json (trace, FALSE));
   json_object_set_array_member (root, "notes", wk_notes_to_json (notes, FALSE));
   wk_viewpoint_write (viewpoint, tree, root);
-  return wk_user_file_write (path, root, error);
+  return wk_user_file_write (path, &wk_place_format, root, error);
 }
 
 gboolean

@@ -26,7 +26,8 @@ typedef struct
 
 void wk_viewpoint_clear (WkViewpoint *viewpoint);
 
-/* Sets the members of @root for the halves that @viewpoint has. */
+/* Sets the members of @root for the halves that @viewpoint has. A selection and tracks are left out
+ * as far as they would make the file too large. */
 void wk_viewpoint_write (const WkViewpoint *viewpoint, const WkTree *tree, JsonObject *root);
 WkViewpoint wk_viewpoint_read (JsonObject *root, const WkTree *tree);
 

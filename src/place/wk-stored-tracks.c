@@ -3,6 +3,10 @@
 #include "wk-user-file.h"
 
 #define KEY(id) GUINT_TO_POINTER (id)
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* The bytes of an entry with a short name and one choice. */
+#define SMALL_ENTRY 56
 
 typedef struct
 {
@@ -170,6 +174,57 @@ wk_choices_to_json (const WkTree *tree, const GArray *choices)
 
   return choices->len > 0 ? write_members (tree, WK_NONE, &next, next + choices->len)
                           : json_array_new ();
+}
+
+/* Lower is dearer. One command can fold every group, or give each a place. */
+static guint
+worth_of (const WkChoice *choice)
+{
+  if (choice->pin != 0 || choice->hidden || choice->stretch != 0)
+    return 0;
+  return choice->rank != 0 ? choice->rank : G_MAXUINT;
+}
+
+static int
+compare_worths (gconstpointer a, gconstpointer b)
+{
+  return COMPARE (worth_of (a), worth_of (b));
+}
+
+static int
+compare_items (gconstpointer a, gconstpointer b)
+{
+  return COMPARE (((const WkChoice *) a)->item, ((const WkChoice *) b)->item);
+}
+
+static void
+keep_dearest (GArray *choices, gsize count)
+{
+  if (count >= choices->len)
+    return;
+  g_array_sort (choices, compare_worths);
+  g_array_set_size (choices, count);
+  g_array_sort (choices, compare_items);
+}
+
+JsonArray *
+wk_choices_to_json_within (const WkTree *tree, const GArray *choices, gsize room)
+{
+  g_autoptr (GArray) kept = g_array_copy ((GArray *) choices);
+  g_autoptr (JsonNode) node = json_node_new (JSON_NODE_ARRAY);
+
+  /* JSON takes far more memory than its text, so none is made of what cannot fit. */
+  keep_dearest (kept, room / SMALL_ENTRY);
+  for (;;)
+    {
+      gsize size;
+
+      json_node_take_array (node, wk_choices_to_json (tree, kept));
+      size = wk_user_file_measure (node);
+      if (size <= room || kept->len == 0)
+        return json_node_dup_array (node);
+      keep_dearest (kept, (guint64) kept->len * room / size * 15 / 16);
+    }
 }
 
 /* ---- Reading ---- */

@@ -121,6 +121,15 @@ wk_member_check_list (JsonObject *object, const char *name, GError **error)
 
 /* ---- Reading ---- */
 
+static gboolean
+check_size (const GString *text, GError **error)
+{
+  if (text->len <= WK_USER_FILE_MAX_SIZE)
+    return TRUE;
+  g_set_error_literal (error, WK_ERROR, WK_ERROR_LIMIT, _("It is larger than 16 MiB"));
+  return FALSE;
+}
+
 static GString *
 read_text (const char *path, GError **error)
 {
@@ -146,11 +155,8 @@ read_text (const char *path, GError **error)
   if (source == NULL)
     return status.st_size > 0 ? NULL : g_steal_pointer (&text);
   while ((got = wk_source_read (source, block, sizeof block, error)) > 0)
-    if (g_string_append_len (text, block, got)->len > WK_USER_FILE_MAX_SIZE)
-      {
-        g_set_error_literal (error, WK_ERROR, WK_ERROR_LIMIT, _("It is larger than 16 MiB"));
-        return NULL;
-      }
+    if (!check_size (g_string_append_len (text, block, got), error))
+      return NULL;
   return got == 0 ? g_steal_pointer (&text) : NULL;
 }
 
@@ -309,17 +315,51 @@ set_write_error (GError **error, int code, const char *path)
   return wk_error_set_errno (error, code, _("Cannot write %s"), shown);
 }
 
-gboolean
-wk_user_file_write (const char *path, JsonObject *root, GError **error)
+static GString *
+to_text (JsonNode *node, gboolean indented)
 {
-  g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), root);
-  g_autofree char *json = json_to_string (node, TRUE);
-  g_autoptr (GString) text = g_string_new (NULL);
+  g_autofree char *json = json_to_string (node, indented);
+  GString *text = g_string_new (NULL);
 
   wk_append_json_document (text, json);
-  /* What could not be read again is not written. */
+  return text;
+}
+
+gsize
+wk_user_file_measure (JsonNode *node)
+{
+  g_autoptr (GString) text = to_text (node, FALSE);
+
+  return text->len;
+}
+
+static gboolean
+check_readable (GString *text, const WkUserFormat *format, GError **error)
+{
+  g_autoptr (JsonObject) root = check_size (text, error) ? parse (text, error) : NULL;
+
+  return root != NULL && check (root, format, error);
+}
+
+gboolean
+wk_user_file_write (const char *path, const WkUserFormat *format, JsonObject *root, GError **error)
+{
+  g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), root);
+  g_autoptr (GString) text = to_text (node, TRUE);
+
   if (text->len > WK_USER_FILE_MAX_SIZE)
-    return set_write_error (error, EFBIG, path);
+    {
+      g_string_free (text, TRUE);
+      text = to_text (node, FALSE);
+    }
+  if (!check_readable (text, format, error))
+    {
+      g_autofree char *shown = g_filename_display_name (path);
+      g_autofree char *failure = g_strdup_printf (_("Cannot write %s"), shown);
+
+      g_prefix_error (error, "%s: ", failure);
+      return FALSE;
+    }
   return g_file_set_contents_full (path, text->str, -1,
                                    G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
                                    0666, error);
@@ -389,7 +429,7 @@ wk_user_file_update (const char *path,
   else if (cause != NULL)
     g_propagate_error (error, g_steal_pointer (&cause));
 
-  if (root != NULL && edit (root, user_data) && !wk_user_file_write (path, root, error))
+  if (root != NULL && edit (root, user_data) && !wk_user_file_write (path, format, root, error))
     g_clear_pointer (&root, json_object_unref);
   close (lock);
   return g_steal_pointer (&root);

@@ -32,8 +32,13 @@ JsonObject *wk_user_file_read (const char *path, const WkUserFormat *format, GEr
 /* Whether the first bytes of the file name @format. It looks into no pipe. */
 gboolean wk_user_file_sniff (const char *path, const WkUserFormat *format);
 
-/* Replaces the file at once, and returns when that is on the disk. It takes no lock. */
-gboolean wk_user_file_write (const char *path, JsonObject *root, GError **error);
+/* Replaces the file at once, and returns when that is on the disk. It takes no lock. What
+ * wk_user_file_read () would refuse is an error, and leaves the file as it was. */
+gboolean
+wk_user_file_write (const char *path, const WkUserFormat *format, JsonObject *root, GError **error);
+
+/* Returns the fewest bytes that @node takes in a file. */
+gsize wk_user_file_measure (JsonNode *node);
 
 /* Changes @root in place, so that members it does not know survive. Returns whether it did. */
 typedef gboolean (*WkUserEdit) (JsonObject *root, gpointer user_data);

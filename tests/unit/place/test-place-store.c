@@ -206,6 +206,18 @@ a_data_folder_that_cannot_be_made_is_an_error (void **state)
   assert_non_null (strstr (error->message, "Not a directory"));
 }
 
+static void
+a_note_beyond_the_ends_of_time_does_not_spoil_the_others (void **state)
+{
+  g_autoptr (WkPlaceStore) store = open_recording ("a.txt", 300);
+  g_autoptr (WkNotes) changes = wk_notes_new ();
+
+  add (store, "one", 1);
+  wk_notes_put (changes, &(WkNote){ NULL, { -1, WK_TIME_MAX + 1 }, (char *) "all" });
+  wk_notes_free (sync_with (store, changes));
+  assert_stored (store, "all|one");
+}
+
 int
 main (void)
 {
@@ -216,6 +228,7 @@ main (void)
     place_test (notes_follow_a_trace_that_was_compressed_or_grew),
     place_test (notes_of_an_overwritten_recording_are_offered_until_dismissed),
     place_test (the_file_beside_a_trace_gives_its_notes_and_a_first_view),
+    place_test (a_note_beyond_the_ends_of_time_does_not_spoil_the_others),
     place_test (a_data_folder_that_cannot_be_made_is_an_error),
   };
 

@@ -149,6 +149,66 @@ what_could_not_be_read_again_is_not_written (void **state)
   assert_int_equal (update (path, NULL), 2);
 }
 
+static gboolean
+set_data (JsonObject *root, gpointer json)
+{
+  json_object_set_member (root, "data", json_from_string (json, NULL));
+  return TRUE;
+}
+
+static gboolean
+check_data (JsonObject *root, GError **error)
+{
+  return wk_member_check_list (root, "data", error);
+}
+
+static gboolean
+can_store (const char *path, const char *json)
+{
+  static const WkUserFormat with_list = { "test", 1, check_data };
+  g_autofree char *notice = NULL;
+  g_autoptr (JsonObject) root =
+      wk_user_file_update (path, &with_list, set_data, (gpointer) json, &notice, NULL);
+
+  assert_null (notice);
+  return root != NULL;
+}
+
+static char *
+nest (guint depth, const char *inner)
+{
+  g_autofree char *opening = g_strnfill (depth, '[');
+  g_autofree char *closing = g_strnfill (depth, ']');
+
+  return g_strconcat (opening, inner, closing, NULL);
+}
+
+static void
+what_would_be_taken_for_damage_is_not_written (void **state)
+{
+  g_autofree char *path = wk_user_file_path ("odd.json");
+  g_autofree char *deep = nest (100, "");
+
+  assert_true (can_store (path, "[]"));
+  assert_false (can_store (path, deep));
+  assert_false (can_store (path, "{}"));
+  assert_true (can_store (path, "[]"));
+}
+
+static void
+what_fits_only_without_indentation_is_written_so (void **state)
+{
+  g_autofree char *path = wk_user_file_path ("dense.json");
+  g_autoptr (GString) numbers = g_string_new ("0");
+  g_autofree char *json = NULL;
+
+  for (guint i = 0; i < WK_USER_FILE_MAX_SIZE / 120; i++)
+    g_string_append (numbers, ",0");
+  json = nest (60, numbers->str);
+  assert_true (can_store (path, json));
+  assert_true (can_store (path, "[]"));
+}
+
 static void
 processes_that_write_at_once_lose_nothing (void **state)
 {
@@ -211,6 +271,8 @@ main (void)
     place_test (a_newer_file_is_left_alone_and_unknown_members_stay),
     place_test (each_damaged_file_is_kept_aside),
     place_test (what_could_not_be_read_again_is_not_written),
+    place_test (what_would_be_taken_for_damage_is_not_written),
+    place_test (what_fits_only_without_indentation_is_written_so),
     place_test (processes_that_write_at_once_lose_nothing),
     place_test (a_process_killed_while_writing_leaves_the_old_file_and_no_lock),
   };
