@@ -1,5 +1,6 @@
 calls_sources = files(
   'wk-app-packages.c',
+  'wk-call-order.c',
   'wk-call-search.c',
   'wk-call-sources.c',
   'wk-call-tree.c',

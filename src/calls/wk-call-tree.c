@@ -32,7 +32,6 @@ struct WkCallTree
 /* A node's children, before they are put in order. */
 typedef struct
 {
-  const WkCallTree *tree;
   WkCallNode *nodes; /* a bulk block */
   guint32 count;
 } Draft;
@@ -156,42 +155,21 @@ add_callers (WkCallTree *tree, const WkCallNode *node, Draft *children)
     tree->items[places[i] != WK_NONE ? children->nodes[places[i]].end++ : rest++] = items[i];
 }
 
-static int
-compare_nodes (guint32 a, guint32 b, gpointer user_data)
-{
-  const Draft *draft = user_data;
-  const WkCallTree *tree = draft->tree;
-  const WkCallNode *first = &draft->nodes[a];
-  const WkCallNode *second = &draft->nodes[b];
-
-  if (tree->order == WK_CALLS_BY_SELF && first->self != second->self)
-    return first->self > second->self ? -1 : 1;
-  if (tree->order == WK_CALLS_BY_COUNT && first->calls != second->calls)
-    return first->calls > second->calls ? -1 : 1;
-  if (first->total != second->total)
-    return first->total > second->total ? -1 : 1;
-  return strcmp (wk_calls_name (tree->calls, first->name),
-                 wk_calls_name (tree->calls, second->name));
-}
-
 static void
-adopt_children (WkCallNode *node, Draft *children)
+adopt_children (const WkCallTree *tree, WkCallNode *node, const Draft *children)
 {
   const guint32 count = children->count;
-  wk_autobulk guint32 *order = wk_bulk_new0 (guint32, count);
+  wk_autobulk guint32 *order = wk_order_nodes (tree->calls, tree->order, children->nodes, count);
   WkCallNode *block = count > 0 ? wk_bulk_new0 (WkCallNode, count) : NULL;
   gint64 offset = node->offset;
 
-  for (guint32 i = 0; i < count; i++)
-    order[i] = i;
-  wk_bulk_sort (order, count, compare_nodes, children);
   for (guint32 i = 0; i < count; i++)
     {
       block[i] = children->nodes[order[i]];
       block[i].parent = node;
       block[i].depth = node->depth + 1;
       block[i].offset = offset;
-      offset += children->tree->shape != WK_TREE_BOTTOM_UP ? block[i].total : 0;
+      offset += tree->shape != WK_TREE_BOTTOM_UP ? block[i].total : 0;
     }
   node->n_children = count;
   g_atomic_pointer_set (&node->children, block);
@@ -200,7 +178,7 @@ adopt_children (WkCallNode *node, Draft *children)
 static gboolean
 open_node (WkCallTree *tree, WkCallNode *node, GCancellable *cancellable, GError **error)
 {
-  g_auto (Draft) children = { tree, wk_bulk_new0 (WkCallNode, USUAL_CHILDREN) };
+  g_auto (Draft) children = { wk_bulk_new0 (WkCallNode, USUAL_CHILDREN) };
 
   if (tree->shape == WK_TREE_TOP_DOWN)
     add_callees (tree, node, &children);
@@ -208,7 +186,7 @@ open_node (WkCallTree *tree, WkCallNode *node, GCancellable *cancellable, GError
     add_callers (tree, node, &children);
   else if (!add_functions (tree, &children, cancellable, error))
     return FALSE;
-  adopt_children (node, &children);
+  adopt_children (tree, node, &children);
   return TRUE;
 }
 

@@ -63,6 +63,11 @@ wk_calls_cancelled (guint64 step, GCancellable *cancellable, GError **error)
          g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
+/* Returns a bulk block of the indexes of @nodes: by the figure of @order and then by total, the
+ * largest first, and then by name. */
+guint32 *
+wk_order_nodes (const WkCalls *calls, WkCallOrder order, const WkCallNode *nodes, guint32 count);
+
 /* ---- Stepping ---- */
 
 /* The two halves of wk_calls_step (). */
