@@ -201,7 +201,7 @@ after (const char *text, const char *prefix)
 
 /* Returns FALSE if the slice is no wait for a lock. */
 static gboolean
-read_slice (const WkTrace *trace, WkLockWait *wait)
+read_slice (const WkTrace *trace, WkLockWait *wait, gboolean with_owner)
 {
   const char *name = wk_slice_name (trace, wait->slice);
   const char *monitor = after (name, MONITOR);
@@ -212,7 +212,7 @@ read_slice (const WkTrace *trace, WkLockWait *wait)
       gint64 id = read_monitor (monitor, wait);
 
       wait->kind = WK_LOCK_MONITOR;
-      wait->owner_tid = resolve_owner (trace, wait, id);
+      wait->owner_tid = with_owner ? resolve_owner (trace, wait, id) : -1;
     }
   else if (g_str_has_prefix (name, RUNTIME_MONITOR))
     {
@@ -274,8 +274,8 @@ wk_find_lock_waits (const WkTrace *trace)
   return waits;
 }
 
-WkLockWait *
-wk_lock_wait_new (const WkTrace *trace, WkRow row)
+static WkLockWait *
+new_wait (const WkTrace *trace, WkRow row, gboolean with_owner)
 {
   const WkTrack *track = wk_row_track (trace, row);
   WkLockWait wait = { .blocked = track->owner, .owner = WK_NONE, .owner_tid = -1, .waiters = -1 };
@@ -283,11 +283,23 @@ wk_lock_wait_new (const WkTrace *trace, WkRow row)
   if (track->type != WK_TRACK_THREAD_SLICES)
     return NULL;
   wait.slice = outer_slice (trace, row);
-  if (!read_slice (trace, &wait))
+  if (!read_slice (trace, &wait, with_owner))
     return NULL;
-  if (wait.owner_tid > 0)
+  if (with_owner && wait.owner_tid > 0)
     wait.owner = wk_trace_find_thread (trace, wait.owner_tid, wk_row_start (trace, row));
   return g_memdup2 (&wait, sizeof wait);
+}
+
+WkLockWait *
+wk_lock_wait_new (const WkTrace *trace, WkRow row)
+{
+  return new_wait (trace, row, TRUE);
+}
+
+WkLockWait *
+wk_lock_wait_read (const WkTrace *trace, WkRow row)
+{
+  return new_wait (trace, row, FALSE);
 }
 
 void

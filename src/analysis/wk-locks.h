@@ -33,8 +33,12 @@ typedef struct
   WkCallSite blocked_site;
 } WkLockWait;
 
-/* Returns NULL unless @row is such a slice. It scans the thread table. */
+/* Returns NULL unless @row is such a slice. It may scan the thread table for the owner. */
 WkLockWait *wk_lock_wait_new (const WkTrace *trace, WkRow row);
+
+/* The same from the marker's text alone, with no scan: .owner is WK_NONE, and .owner_tid may be -1
+ * where it could have been found. */
+WkLockWait *wk_lock_wait_read (const WkTrace *trace, WkRow row);
 void wk_lock_wait_free (WkLockWait *wait);
 
 /* Whether a thread's slice is the outer one of a wait, other than for a collection. */

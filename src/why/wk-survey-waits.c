@@ -183,7 +183,7 @@ wk_survey_locks (WkSurvey *survey)
     {
       const WkRow row = g_array_index (waits, WkRow, i);
       g_autoptr (WkLockWait) wait =
-          matters (survey, row) ? wk_lock_wait_new (survey->trace, row) : NULL;
+          matters (survey, row) ? wk_lock_wait_read (survey->trace, row) : NULL;
 
       if (wait != NULL)
         add_wait (&sites, lock_title (survey->trace, wait), row);

@@ -58,7 +58,7 @@ credit_ownerless_lock (Path *path, const WkStep *step)
   if (step->cause != WK_CAUSE_LOCK || slice == WK_NONE ||
       (step->length > 1 && step->chain[1].via != WK_VIA_WAKEUP))
     return;
-  wait = wk_lock_wait_new (path->survey->trace, slice);
+  wait = wk_lock_wait_read (path->survey->trace, slice);
   if (wait != NULL)
     credit (&path->survey->lost_in_row, wait->slice, spend (path, WK_FINDING_LOCK, step));
 }

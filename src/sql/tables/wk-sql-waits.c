@@ -62,19 +62,21 @@ list_lock_waits (const WkTrace *trace, GArray *runs)
   add_rows (trace, waits, runs);
 }
 
-#define LOCK_COLUMN(name, value)                                                                   \
+#define WAIT_COLUMN(name, read, value)                                                             \
   static WkCell name (WkSqlRow *row)                                                               \
   {                                                                                                \
-    g_autoptr (WkLockWait) wait = wk_lock_wait_new (row->trace, row->id);                          \
+    g_autoptr (WkLockWait) wait = read (row->trace, row->id);                                      \
     return value;                                                                                  \
   }
+#define LOCK_COLUMN(name, value) WAIT_COLUMN (name, wk_lock_wait_read, value)
+#define OWNER_COLUMN(name, value) WAIT_COLUMN (name, wk_lock_wait_new, value)
 
 static const char *const lock_kinds[] = { "monitor", "runtime", "pthread", "gc" };
 
 LOCK_COLUMN (get_kind, WK_TEXT_CELL (lock_kinds[wait->kind]))
 LOCK_COLUMN (get_lock_name, kept_cell (wait->lock_name))
-LOCK_COLUMN (get_owner_tid, wk_natural_cell (wait->owner_tid))
-LOCK_COLUMN (get_owner_utid, wk_id_cell (wait->owner))
+OWNER_COLUMN (get_owner_tid, wk_natural_cell (wait->owner_tid))
+OWNER_COLUMN (get_owner_utid, wk_id_cell (wait->owner))
 LOCK_COLUMN (get_blocked_method, kept_cell (wait->blocked_site.method))
 LOCK_COLUMN (get_blocked_source, kept_cell (wait->blocked_site.location))
 LOCK_COLUMN (get_owner_method, kept_cell (wait->owner_site.method))

@@ -93,6 +93,21 @@ the_owner_is_the_nested_tid_then_an_id_in_the_process_then_the_name (void **stat
 }
 
 static void
+reading_a_marker_alone_gives_its_sites_and_seeks_no_owner (void **state)
+{
+  g_autoptr (WkTrace) trace = load_wait (MONITOR "a_long_worker_name (9)" HELD WANTED, NULL);
+  g_autoptr (WkLockWait) whole = wk_lock_wait_new (trace, slice_at (trace, BLOCKED, 100));
+  g_autoptr (WkLockWait) read = wk_lock_wait_read (trace, whole->slice);
+
+  assert_int_equal (whole->owner_tid, 102);
+  assert_int_equal (read->owner, WK_NONE);
+  assert_int_equal (read->owner_tid, -1);
+  assert_int_equal (read->slice, whole->slice);
+  assert_string_equal (read->owner_site.method, whole->owner_site.method);
+  assert_string_equal (read->blocked_site.method, whole->blocked_site.method);
+}
+
+static void
 a_marker_cut_anywhere_gives_no_false_owner_or_count (void **state)
 {
   static const char whole[] = MONITOR "twin (1030)" HELD WANTED;
@@ -161,6 +176,7 @@ main (void)
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (a_monitor_marker_gives_both_call_sites_from_either_of_its_slices),
     cmocka_unit_test (the_owner_is_the_nested_tid_then_an_id_in_the_process_then_the_name),
+    cmocka_unit_test (reading_a_marker_alone_gives_its_sites_and_seeks_no_owner),
     cmocka_unit_test (a_marker_cut_anywhere_gives_no_false_owner_or_count),
     cmocka_unit_test (the_arrow_and_the_step_back_lead_to_the_owner),
     cmocka_unit_test (a_real_trace_with_runtime_ids_has_every_owner),
