@@ -172,17 +172,51 @@ largest_first (gconstpointer a, gconstpointer b)
   return (first < second) - (first > second);
 }
 
+static int
+earliest_first (gconstpointer a, gconstpointer b)
+{
+  const WkTime first = ((const WkRange *) a)->start;
+  const WkTime second = ((const WkRange *) b)->start;
+
+  return (first > second) - (first < second);
+}
+
+/* @ranges are sorted and do not overlap. */
 static WkTime
-lost_to_pair (const WkSurvey *survey, const Burst *pair, WkRange range)
+lost_within (const WkRival *rival, const GArray *ranges)
+{
+  const WkRange *all = (const WkRange *) ranges->data;
+  const WkTime end = rival->start + rival->lost;
+  WkTime lost = 0;
+  guint low = 0;
+
+  for (guint high = ranges->len; low < high;)
+    {
+      const guint middle = low + (high - low) / 2;
+
+      if (all[middle].end <= rival->start)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  for (; low < ranges->len && all[low].start < end; low++)
+    lost += wk_range_overlap (all[low], rival->start, end);
+  return lost;
+}
+
+/* Sorts @ranges, which are those of the bursts of @pair. */
+static WkTime
+lost_to_pair (const WkSurvey *survey, const Burst *pair, GArray *ranges)
 {
   WkTime lost = 0;
 
+  g_array_sort (ranges, earliest_first);
   for (guint i = 0; i < survey->rivals->len; i++)
     {
       const WkRival *rival = &g_array_index (survey->rivals, WkRival, i);
 
       if (rival->utid == pair->waker || rival->utid == pair->wakee)
-        wk_time_add (&lost, wk_range_overlap (range, rival->start, rival->start + rival->lost));
+        wk_time_add (&lost, lost_within (rival, ranges));
     }
   return lost;
 }
@@ -196,6 +230,7 @@ add_storm (WkSurvey *survey, GArray *storms, guint place)
   WkFinding *finding = wk_finding_new (WK_FINDING_WAKEUP_STORM, trace->threads[pair.waker].upid);
   g_autofree char *waker = wk_thread_label (trace, pair.waker);
   g_autofree char *wakee = wk_thread_label (trace, pair.wakee);
+  g_autoptr (GArray) ranges = g_array_new (FALSE, FALSE, sizeof (WkRange));
   guint wakeups = 0;
 
   for (guint i = place; i < storms->len; i++)
@@ -210,11 +245,12 @@ add_storm (WkSurvey *survey, GArray *storms, guint place)
       if (burst->waker == pair.waker)
         {
           wk_finding_count (finding, (WkSelection){ WK_SELECTION_REGION, .range = range }, range);
-          wk_time_add (&finding->lost, lost_to_pair (survey, &pair, range));
+          g_array_append_val (ranges, range);
           wakeups += burst->count;
         }
       burst->count = 0;
     }
+  finding->lost = lost_to_pair (survey, &pair, ranges);
   finding->is_overhead = wk_is_recorder (trace, pair.waker) || wk_is_recorder (trace, pair.wakee);
   finding->title = finding->is_overhead
       ? g_strdup_printf (_("Tracing overhead: %s keeps waking %s"), waker, wakee)

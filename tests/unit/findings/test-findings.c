@@ -296,6 +296,26 @@ many_close_wakeups_are_a_storm_and_the_recorders_are_overhead (void **state)
 }
 
 static void
+a_storm_costs_what_its_threads_took_from_a_frame_during_its_bursts (void **state)
+{
+  static const int bursts[][2] = { { 0, 60 }, { 100, 170 }, { 300, 380 } };
+  WkScript script = start_script ();
+
+  add_frame (&script, MS, 201 * MS, 100);
+  wk_script_switch (&script, 50 * MS, 1, 100, "R+", 401);
+  wk_script_switch (&script, 110 * MS, 1, 401, "S", 100);
+  for (guint i = 0; i < G_N_ELEMENTS (bursts); i++)
+    for (int time = bursts[i][0] * MS; time <= bursts[i][1] * MS; time += 100)
+      wk_script_waking (&script, time, 0, 300, 401);
+
+  g_auto (Survey) survey = survey_of (wk_script_load (&script));
+  const WkFinding *storm = expect (survey.findings, 1, "Wakeup storm*", "*");
+
+  assert_int_equal (storm->count, 3);
+  assert_int_equal (storm->lost, 20 * WK_MSEC);
+}
+
+static void
 time_in_which_the_recorder_had_the_cpu_is_overhead (void **state)
 {
   WkScript script = start_script ();
@@ -491,6 +511,7 @@ main (void)
     cmocka_unit_test (a_frequency_limit_costs_the_part_of_the_work_that_it_slowed),
     cmocka_unit_test (only_system_servers_core_threads_have_long_messages),
     cmocka_unit_test (many_close_wakeups_are_a_storm_and_the_recorders_are_overhead),
+    cmocka_unit_test (a_storm_costs_what_its_threads_took_from_a_frame_during_its_bursts),
     cmocka_unit_test (time_in_which_the_recorder_had_the_cpu_is_overhead),
     cmocka_unit_test (a_long_open_section_is_listed_but_not_a_recent_one_or_a_state_of_the_system),
     cmocka_unit_test (a_frame_a_call_and_a_launch_that_hang_to_the_end_all_count),
