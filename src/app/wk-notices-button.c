@@ -88,7 +88,7 @@ update_button (WkNoticesButton *self, guint n_warnings)
   g_autofree char *tooltip =
       n_warnings > 0
           ? g_strdup_printf (ngettext ("%u Warning", "%u Warnings", n_warnings), n_warnings)
-          : g_strdup (_("Notes on This Trace"));
+          : g_strdup (_("Remarks on This Trace"));
 
   gtk_image_set_from_icon_name (self->icon, n_warnings > 0 ? "dialog-warning-symbolic"
                                                            : "dialog-information-symbolic");
