@@ -206,6 +206,19 @@ a_finding_leads_to_its_explanation (void **state)
 }
 
 static void
+a_finding_that_is_picked_shows_all_its_text (void **state)
+{
+  GtkLabel *detail;
+
+  open_phone ();
+  assert_true (findings_are_shown ());
+  detail = GTK_LABEL (wk_gui_find_label ("waiting for a lock that"));
+  assert_true (pango_layout_is_ellipsized (gtk_label_get_layout (detail)));
+  wk_gui_click (wk_gui_widget_point (GTK_WIDGET (detail)));
+  wk_gui_wait (!pango_layout_is_ellipsized (gtk_label_get_layout (detail)));
+}
+
+static void
 findings_stay_closed_where_there_are_none (void **state)
 {
   wk_gui_open_text (waiting_trace);
@@ -379,6 +392,7 @@ main (void)
     wk_gui_test (the_path_pins_its_threads_and_escape_leaves_the_users_pins),
     wk_gui_test (a_thread_is_faded_where_the_path_is_elsewhere),
     wk_gui_test (a_finding_leads_to_its_explanation),
+    wk_gui_test (a_finding_that_is_picked_shows_all_its_text),
     wk_gui_test (findings_stay_closed_where_there_are_none),
     wk_gui_test (findings_that_the_user_closed_stay_closed),
     wk_gui_test (findings_give_way_in_a_narrow_window),

@@ -11,7 +11,10 @@
 #include "wk-task.h"
 #include "wk-why-pane.h"
 
-#define MOST_LINES 3
+/* Titles often differ only in a method's name, near their end. */
+#define TITLE_LINES 6
+#define TEXT_LINES 3
+#define PICKED_LINES 24
 /* Findings get their rows this many at a time, as the end of the list comes near. */
 #define BATCH 6
 /* More than the tallest screen holds. */
@@ -63,7 +66,7 @@ mark_breaks (const char *text)
 }
 
 static GtkWidget *
-new_text (const char *text, const char *style, PangoEllipsizeMode cut)
+new_text (const char *text, const char *style, int lines, PangoEllipsizeMode cut)
 {
   g_autofree char *shown = mark_breaks (text);
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
@@ -73,7 +76,7 @@ new_text (const char *text, const char *style, PangoEllipsizeMode cut)
   pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
   label = g_object_new (GTK_TYPE_LABEL, "label", shown, "xalign", 0.0F, "yalign", 0.0F, "hexpand",
                         TRUE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 1,
-                        "lines", MOST_LINES, "ellipsize", cut, "attributes", attributes, NULL);
+                        "lines", lines, "ellipsize", cut, "attributes", attributes, NULL);
   wk_label_tip_when_cut (label);
   gtk_widget_add_css_class (label, style);
   return label;
@@ -93,10 +96,20 @@ static void
 fill_finding (GtkGrid *grid, const WkFinding *finding)
 {
   gtk_widget_add_css_class (GTK_WIDGET (grid), "finding");
-  gtk_grid_attach (grid, new_text (finding->title, "title", PANGO_ELLIPSIZE_MIDDLE), 1, 0, 1, 1);
+  gtk_grid_attach (grid, new_text (finding->title, "title", TITLE_LINES, PANGO_ELLIPSIZE_MIDDLE), 1,
+                   0, 1, 1);
   if (finding->lost > 0)
     gtk_grid_attach (grid, new_time (finding->lost, "lost", _("Time Lost")), 2, 0, 1, 1);
-  gtk_grid_attach (grid, new_text (finding->detail, "detail", PANGO_ELLIPSIZE_END), 1, 1, 2, 1);
+  gtk_grid_attach (grid, new_text (finding->detail, "detail", TEXT_LINES, PANGO_ELLIPSIZE_END), 1,
+                   1, 2, 1);
+}
+
+static void
+show_whole_detail (GtkListBoxRow *row)
+{
+  GtkGrid *grid = GTK_GRID (gtk_list_box_row_get_child (row));
+
+  gtk_label_set_lines (GTK_LABEL (gtk_grid_get_child_at (grid, 1, 1)), PICKED_LINES);
 }
 
 static void
@@ -109,9 +122,10 @@ fill_instance (GtkGrid *grid, const WkTrace *trace, const WkInstance *instance)
       g_strdup_printf (_("At +%s"), wk_time_exact (offset - offset % WK_MSEC).text);
 
   gtk_widget_add_css_class (GTK_WIDGET (grid), "instance");
-  gtk_grid_attach (
-      grid, new_text (instance->text != NULL ? instance->text : when, "text", PANGO_ELLIPSIZE_END),
-      1, 0, 1, 1);
+  gtk_grid_attach (grid,
+                   new_text (instance->text != NULL ? instance->text : when, "text", TEXT_LINES,
+                             PANGO_ELLIPSIZE_END),
+                   1, 0, 1, 1);
   if (range.end > range.start)
     gtk_grid_attach (grid, new_time (range.end - range.start, "numeric", _("Duration")), 2, 0, 1,
                                      1);
@@ -226,6 +240,8 @@ on_row_activated (WkFindingsPane *self, GtkListBoxRow *row)
   const WkInstance *instance =
       entry->instance != NULL ? entry->instance : longest_instance (entry->finding);
 
+  if (entry->instance == NULL)
+    show_whole_detail (row);
   if (instance == NULL)
     return;
 
