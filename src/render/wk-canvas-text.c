@@ -20,9 +20,12 @@ typedef struct
 static void
 cut_short (Line *line, WkGlyphs *glyphs, WkFont font, int room)
 {
+  /* Before an ellipsis, it would look like a fourth dot. */
+  const WkMask *dot = wk_glyphs_letter (glyphs, font, '.');
+
   line->ellipsis = wk_glyphs_letter (glyphs, font, ELLIPSIS);
   room -= line->ellipsis->advance;
-  while (line->count > 0 && line->width > room)
+  while (line->count > 0 && (line->width > room || line->masks[line->count - 1] == dot))
     line->width -= line->masks[--line->count]->advance;
   if (line->count < MIN_LETTERS)
     line->count = 0;

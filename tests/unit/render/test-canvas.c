@@ -86,6 +86,24 @@ draw_tint (WkCanvas *canvas, GRand *rand, WkColor expected[HEIGHT][WIDTH])
 }
 
 static void
+a_label_is_not_cut_just_after_a_dot (void **state)
+{
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
+  WkGlyphs *glyphs = wk_glyphs_new (NULL);
+  WkCanvas canvas = wk_canvas_for_image (surface, glyphs, 1);
+  WkRect box = { 0, 0, 1000, HEIGHT };
+  const int without_dot =
+      wk_canvas_text (&canvas, box, WK_ALIGN_LEFT, WK_FONT_LABEL, OPAQUE, "org…");
+
+  box.right = wk_canvas_text (&canvas, box, WK_ALIGN_LEFT, WK_FONT_LABEL, OPAQUE, "org.…");
+  assert_int_equal (
+      wk_canvas_text (&canvas, box, WK_ALIGN_LEFT, WK_FONT_LABEL, OPAQUE, "org.example"),
+      without_dot);
+  wk_glyphs_free (glyphs);
+  cairo_surface_destroy (surface);
+}
+
+static void
 a_tint_mixes_each_pixel (void **state)
 {
   check (draw_tint);
@@ -96,6 +114,7 @@ main (void)
 {
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (bars_cover_their_own_pixels_within_the_clip),
+    cmocka_unit_test (a_label_is_not_cut_just_after_a_dot),
     cmocka_unit_test (a_tint_mixes_each_pixel),
   };
 
