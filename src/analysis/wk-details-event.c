@@ -1,5 +1,7 @@
 /* The details of what happens at one moment: raw events, lines of the log and samples. */
 
+#include <math.h>
+
 #include "wk-arrows.h"
 #include "wk-navigate.h"
 #include "wk-sheet.h"
@@ -138,6 +140,17 @@ add_value (WkSheet *sheet, const char *label, WkRow row)
   return field;
 }
 
+static void
+add_change (WkSheet *sheet, WkTrackId track, const WkRowData *before, const WkRowData *after)
+{
+  const double change = wk_row_value (after) - wk_row_value (before);
+  g_autofree char *brief = wk_value_label (sheet->trace, track, fabs (change));
+  WkDetail *field = wk_sheet_take (sheet, _("Change"), change_text (before, after));
+
+  if (wk_track_unit (sheet->trace, track) != NULL && fabs (change) > 0)
+    field->note = g_strconcat (change > 0 ? "+" : "-", brief, NULL);
+}
+
 void
 wk_describe_counter (WkSheet *sheet, WkRow row)
 {
@@ -163,7 +176,7 @@ wk_describe_counter (WkSheet *sheet, WkRow row)
   if (previous != WK_NONE)
     {
       if (track->type != WK_TRACK_CPU_IDLE && track->type != WK_TRACK_CPU_ONLINE)
-        wk_sheet_take (sheet, _("Change"), change_text (&trace->data[previous], data));
+        add_change (sheet, id, &trace->data[previous], data);
       add_value (sheet, _("Previous"), previous)->link.selection =
                             (WkSelection){ WK_SELECTION_ROW, previous };
     }

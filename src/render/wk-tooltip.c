@@ -74,12 +74,16 @@ describe_state (GString *text, const WkHit *hit)
 static void
 describe_slice (GString *text, const WkHit *hit)
 {
-  const WkFrameReport *report =
-      hit->trace->tracks[hit->track].type == WK_TRACK_PROCESS_ACTUAL_FRAMES
-          ? wk_row_frame_report (hit->trace, hit->row)
-          : NULL;
+  const WkTrackType type = hit->trace->tracks[hit->track].type;
+  const gboolean is_actual = type == WK_TRACK_PROCESS_ACTUAL_FRAMES;
+  const WkFrameReport *report = is_actual ? wk_row_frame_report (hit->trace, hit->row) : NULL;
+  g_autofree char *label = wk_row_label (hit->trace, hit->row);
 
-  take_line (text, wk_row_label (hit->trace, hit->row));
+  /* Such a slice's name is a bare number. */
+  if (wk_track_is_timeline (type))
+    add_line (text, "%s %s", is_actual ? _("Actual frame") : _("Expected frame"), label);
+  else
+    take_line (text, g_steal_pointer (&label));
   add_duration (text, hit->trace, hit->row);
   if (report != NULL)
     take_line (text, wk_jank_label (report->jank));
@@ -130,11 +134,15 @@ describe_sample (GString *text, const WkHit *hit)
 {
   const WkTrace *trace = hit->trace;
   const WkTrack *track = &trace->tracks[hit->track];
+  g_autofree char *brief =
+      wk_value_label (trace, hit->track, wk_row_value (&trace->data[hit->row]));
+  g_autofree char *exact = wk_row_label (trace, hit->row);
 
-  /* A frequency is given as its limits are; any other value with all its digits. */
-  take_line (text, track->type == WK_TRACK_CPU_FREQUENCY
-                       ? wk_value_label (trace, hit->track, wk_row_value (&trace->data[hit->row]))
-                       : wk_row_label (trace, hit->row));
+  if (wk_track_unit (trace, hit->track) != NULL && !g_str_equal (brief, exact))
+    add_line (text, "%s", brief);
+  /* A frequency is given as its limits are; any other value also with all its digits. */
+  if (track->type != WK_TRACK_CPU_FREQUENCY || text->len == 0)
+    add_line (text, "%s", exact);
   take_line (text, wk_track_label (trace, hit->track));
   if (track->type != WK_TRACK_CPU_FREQUENCY)
     return;

@@ -141,6 +141,23 @@ a_counter_keeps_every_digit_of_its_value_and_its_change (void **state)
 }
 
 static void
+a_counters_change_is_also_given_in_its_unit (void **state)
+{
+  WkScript script = WK_SCRIPT_INIT;
+  g_autoptr (WkTrace) trace = NULL;
+  g_autoptr (WkDetails) details = NULL;
+
+  wk_script_event (&script, 0, 0, 100, "cpu_frequency: state=1785600 cpu_id=0");
+  wk_script_event (&script, 10, 0, 100, "cpu_frequency: state=1036800 cpu_id=0");
+  trace = wk_script_load (&script);
+  details = describe (
+      trace, WK_SELECTION_ROW,
+      wk_find_row (trace, wk_trace_cpu_track (trace, 0, WK_TRACK_CPU_FREQUENCY), AT (10)));
+
+  assert_string_equal (expect (details, "Sample", "Change", "-748800")->note, "-749 MHz");
+}
+
+static void
 a_late_frame_says_by_how_much_and_links_to_its_slices (void **state)
 {
   WkScript script = WK_SCRIPT_INIT;
@@ -330,6 +347,7 @@ main (void)
     cmocka_unit_test (a_run_links_to_its_waker_and_says_how_it_ran),
     cmocka_unit_test (a_blocked_state_names_its_function_and_the_bystander),
     cmocka_unit_test (a_counter_keeps_every_digit_of_its_value_and_its_change),
+    cmocka_unit_test (a_counters_change_is_also_given_in_its_unit),
     cmocka_unit_test (a_late_frame_says_by_how_much_and_links_to_its_slices),
     cmocka_unit_test (a_lock_wait_links_to_its_owner_and_the_other_waiter),
     cmocka_unit_test (a_binder_reply_has_the_code_and_the_client_of_its_call),

@@ -169,6 +169,41 @@ a_hit_is_the_row_that_a_plain_scan_finds (void **state)
 }
 
 static void
+assert_first_tooltip (WkTrace *trace, WkTrackType type, const char *pattern)
+{
+  WkTrackId track = 0;
+  g_autofree char *tooltip = NULL;
+
+  while (trace->tracks[track].type != type)
+    assert_true (++track < trace->n_tracks);
+  tooltip = wk_row_tooltip (trace, wk_trace_lane (trace, track, 0)->first);
+  if (!g_pattern_match_simple (pattern, tooltip))
+    fail_msg ("The tooltip is “%s”", tooltip);
+}
+
+static void
+a_tooltip_gives_a_value_with_a_unit_briefly_and_then_exactly (void **state)
+{
+  g_autoptr (WkTrace) trace = wk_test_load_text (
+      "t1-1 (1) [000] ...1 1.000000: clock_set_rate: ddr state=1555200000 cpu_id=0\n"
+      "t1-1 (1) [000] ...1 1.000000: cpu_frequency: state=1785600 cpu_id=0\n"
+      "t1-1 (1) [000] ...1 1.000001: tracing_mark_write: C|1|items|1234567\n");
+
+  assert_first_tooltip (trace, WK_TRACK_CLOCK_RATE, "1.56 GHz\n1555200000 Hz\nddr*");
+  assert_first_tooltip (trace, WK_TRACK_CPU_FREQUENCY, "1.79 GHz\nFrequency");
+  assert_first_tooltip (trace, WK_TRACK_PROCESS_COUNTER, "1234567\nitems");
+}
+
+static void
+a_tooltip_says_what_the_number_of_a_timelines_frame_is (void **state)
+{
+  g_autoptr (WkTrace) trace = wk_test_load_shared ("corpus/perfetto/pixel7-frames.perfetto-trace");
+
+  assert_first_tooltip (trace, WK_TRACK_PROCESS_EXPECTED_FRAMES, "Expected frame 1544*\n* ms");
+  assert_first_tooltip (trace, WK_TRACK_PROCESS_ACTUAL_FRAMES, "Actual frame 1544*\n* ms\n*");
+}
+
+static void
 a_name_cannot_turn_the_rest_of_its_tooltip (void **state)
 {
   g_autofree char *name =
@@ -190,6 +225,8 @@ main (void)
     cmocka_unit_test (each_part_of_the_picture_is_told_apart),
     cmocka_unit_test (a_groups_header_stays_on_top_while_its_tracks_scroll),
     cmocka_unit_test (a_hit_is_the_row_that_a_plain_scan_finds),
+    cmocka_unit_test (a_tooltip_gives_a_value_with_a_unit_briefly_and_then_exactly),
+    cmocka_unit_test (a_tooltip_says_what_the_number_of_a_timelines_frame_is),
     cmocka_unit_test (a_name_cannot_turn_the_rest_of_its_tooltip),
   };
 
