@@ -48,7 +48,9 @@ wk_context_menu_new (GtkWidget *parent, GMenuModel *model)
   GtkWidget *menu = gtk_popover_menu_new_from_model (model);
 
   gtk_popover_set_has_arrow (GTK_POPOVER (menu), FALSE);
-  gtk_widget_set_halign (menu, GTK_ALIGN_START);
+  /* Beside the pointer, a tall menu slides up to fit the screen. Below it, it would be cut. */
+  gtk_popover_set_position (GTK_POPOVER (menu), GTK_POS_RIGHT);
+  gtk_widget_set_valign (menu, GTK_ALIGN_START);
   gtk_widget_set_cursor_from_name (menu, "default");
   gtk_widget_set_parent (menu, parent);
   return menu;
