@@ -6,6 +6,7 @@
 #include "wk-config.h"
 #include "wk-disk-queue.h"
 #include "wk-gui-pane.h"
+#include "wk-keeper-private.h"
 #include "wk-note-editor.h"
 #include "wk-notes-pane.h"
 #include "wk-place-file.h"
@@ -386,6 +387,46 @@ start_other (char **name)
 }
 
 static void
+pass_gate (gpointer gate)
+{
+  g_async_queue_pop (gate);
+}
+
+/* Moves the view, and has the delay before its saving end at once. */
+static void
+move_and_let_save (WkTime by)
+{
+  const WkRange view = wk_gui_view ();
+
+  wk_session_set_view (gui.session, (WkRange){ view.start + by, view.end });
+  g_source_set_ready_time (g_main_context_find_source_by_id (NULL, gui.page->keeper->save_timeout),
+                           0);
+  while (g_main_context_iteration (NULL, FALSE))
+    continue;
+}
+
+static void
+test_views_do_not_pile_up_ahead_of_notes_while_the_disk_is_busy (void **state)
+{
+  g_autofree char *path = wk_gui_simulate ("--frames=10");
+  g_autoptr (GCancellable) no_reply = g_cancellable_new ();
+  GAsyncQueue *gate = g_async_queue_new ();
+  guint n_waiting;
+
+  wk_gui_open (path);
+  wk_gui_settle ();
+  g_cancellable_cancel (no_reply);
+  wk_disk_queue_push (pass_gate, NULL, (GDestroyNotify) g_async_queue_unref, gate, no_reply);
+  for (guint i = 0; i < 3; i++)
+    move_and_let_save (WK_MSEC);
+  n_waiting = gui.page->keeper->n_jobs;
+  g_async_queue_push (gate, gate);
+
+  assert_int_equal (n_waiting, 1);
+  wk_gui_wait (wk_range_equal (gui.page->keeper->saved.view, wk_gui_view ()));
+}
+
+static void
 test_a_note_outlives_a_killed_process (void **state)
 {
   g_autofree char *name = NULL;
@@ -512,6 +553,7 @@ main (int argc, char **argv)
     wk_gui_test (test_a_preview_shows_and_keeps_notes_and_leaves_the_view_alone),
     wk_gui_test (test_notes_stay_as_a_file_grows_and_are_offered_once_it_is_overwritten),
     wk_gui_test (test_a_folder_that_cannot_be_written_is_told_and_tried_again),
+    wk_gui_test (test_views_do_not_pile_up_ahead_of_notes_while_the_disk_is_busy),
     wk_gui_test (test_a_note_outlives_a_killed_process),
     wk_gui_test (test_quitting_at_once_loses_nothing),
     wk_gui_test (test_the_file_beside_a_trace_is_picked_up_and_opens_the_trace),

@@ -97,6 +97,9 @@ on_save_timeout (gpointer user_data)
 {
   WkKeeper *keeper = user_data;
 
+  /* A large view takes seconds to write, and notes would wait behind a growing queue of them. */
+  if (keeper->n_jobs > 0)
+    return G_SOURCE_CONTINUE;
   keeper->save_timeout = 0;
   wk_keeper_save_view (keeper);
   return G_SOURCE_REMOVE;
