@@ -34,7 +34,7 @@ const WkCommand wk_commands[] = {
     wk_run_cancel_loading },
   { "properties", N_("Trace Properties"), WK_GROUP_GENERAL, WK_NEEDS_ANY_TRACE,
     wk_run_show_properties, 0, { .global = "<Control>i" } },
-  { "notices", N_("Warnings and Notes"), WK_GROUP_GENERAL, WK_NEEDS_NOTICES,
+  { "notices", N_("Warnings and Remarks"), WK_GROUP_GENERAL, WK_NEEDS_NOTICES,
     wk_run_show_notices },
   { "command-palette", N_("Command Palette"), WK_GROUP_GENERAL, WK_NEEDS_NOTHING,
     wk_run_show_palette, 0, { .global = "<Control><Shift>p" } },

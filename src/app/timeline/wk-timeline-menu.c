@@ -93,7 +93,7 @@ add_selection_entries (WkTimeline *self, GMenu *menu)
     add_entry (menu, _("Show C_alls"), "win.show-calls", WK_NONE, "c");
   if (wk_selection_has_histogram (wk_session_get_trace (self->session),
                                   wk_session_get_selection (self->session)))
-    add_entry (menu, _("Show Histo_gram"), "win.show-histogram", WK_NONE, "<Shift>h");
+    add_entry (menu, _("Show _Histogram"), "win.show-histogram", WK_NONE, "<Shift>h");
   if (self->frame != NULL)
     add_entry (menu, _("Pin or Unpin _Stages"), "win.toggle-stages", WK_NONE, "<Shift>t");
   if (wk_timeline_get_selected_range (self, &range))
@@ -187,12 +187,12 @@ add_entries (WkTimeline *self, GMenu *menu, const WkHit *hit)
     add_targeted (general, _("Add No_te Here…"), "timeline.note", g_variant_new_int64 (hit->time),
                               NULL);
   add_entry (general, _("Show _Whole Trace"), "win.zoom-to-fit", WK_NONE, "0");
-  add_entry (general, _("Filter _Tracks…"), "win.filter-tracks", WK_NONE, NULL);
+  add_entry (general, _("Filter Trac_ks…"), "win.filter-tracks", WK_NONE, NULL);
   add_entry (general, _("Expand All Groups"), "win.expand-all", WK_NONE, NULL);
   add_entry (general, _("Collapse All Groups"), "win.collapse-all", WK_NONE, NULL);
   general = add_section (menu);
-  add_entry (general, _("E_xport…"), "win.export", WK_NONE, NULL);
-  add_entry (general, _("Copy View as P_icture"), "win.copy-view", WK_NONE, NULL);
+  add_entry (general, _("Exp_ort…"), "win.export", WK_NONE, NULL);
+  add_entry (general, _("Cop_y View as Picture"), "win.copy-view", WK_NONE, NULL);
 }
 
 void
