@@ -109,6 +109,7 @@ wk_binder_call_busy_pool (const WkTrace *trace, const WkBinderCall *call)
   const char *name = server != NULL ? wk_trace_string (trace, server->name) : "";
   const gsize shared = pool_prefix (name);
   guint count = 0;
+  WkThreads threads;
   WkTime time;
 
   /* One-way calls to one object queue whatever the pool, and a callback has its own thread. */
@@ -118,14 +119,15 @@ wk_binder_call_busy_pool (const WkTrace *trace, const WkBinderCall *call)
   time = wk_row_start (trace, call->call);
   if (time == wk_row_start (trace, call->served) || !is_busy (trace, utid, time))
     return 0;
-  for (WkUtid other = 0; other < trace->n_threads; other++)
+  threads = wk_process_threads (trace, server->upid);
+  for (guint32 i = 0; i < threads.count; i++)
     {
-      const WkThread *thread = &trace->threads[other];
+      const WkThread *thread = &trace->threads[threads.utids[i]];
 
-      if (thread->upid != server->upid || !wk_thread_lives_at (thread, time) ||
+      if (!wk_thread_lives_at (thread, time) ||
           strncmp (wk_trace_string (trace, thread->name), name, shared) != 0)
         continue;
-      if (!is_busy (trace, other, time))
+      if (!is_busy (trace, threads.utids[i], time))
         return 0;
       count++;
     }

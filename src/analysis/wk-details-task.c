@@ -112,12 +112,9 @@ wk_describe_process (WkSheet *sheet, WkUpid upid)
   const WkTrace *trace = sheet->trace;
   const WkProcess *process = &trace->processes[upid];
   g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (WkUtid));
+  const WkThreads own = wk_process_threads (trace, upid);
 
-  for (WkUtid utid = 0; utid < trace->n_threads; utid++)
-    {
-      if (trace->threads[utid].upid == upid)
-        g_array_append_val (threads, utid);
-    }
+  g_array_append_vals (threads, own.utids, own.count);
   g_array_sort_with_data (threads, compare_cpu_times, (gpointer) trace->threads);
 
   wk_sheet_heading (sheet, _("Process"), wk_process_label (trace, upid));

@@ -107,13 +107,14 @@ find_work_in (const WkTrace *trace, const WkLane *lane, Wanted wanted, WkLinks *
 static void
 find_work (const WkTrace *trace, WkUpid upid, Wanted wanted, WkLinks *links)
 {
-  for (WkUtid utid = 0; utid < trace->n_threads; utid++)
+  const WkThreads threads = wk_process_threads (trace, upid);
+
+  for (guint32 i = 0; i < threads.count; i++)
     {
-      const WkTrackId track = wk_trace_thread_track (trace, utid, WK_TRACK_THREAD_SLICES);
+      const WkTrackId track =
+          wk_trace_thread_track (trace, threads.utids[i], WK_TRACK_THREAD_SLICES);
       const WkLane *lane;
 
-      if (trace->threads[utid].upid != upid)
-        continue;
       for (guint depth = 0; depth < WORK_DEPTH && (lane = wk_trace_lane (trace, track, depth));
            depth++)
         find_work_in (trace, lane, wanted, links);

@@ -358,23 +358,27 @@ add_buffer_frames (Finder *finder)
 
 /* ---- Processes ---- */
 
-/* @next links each thread to another of its process. */
 static void
-find_in_process (Finder *finder, WkUtid first, const WkUtid *next)
+find_in_process (Finder *finder, const guint8 *is_marked)
 {
   const WkTrace *trace = finder->trace;
+  const WkThreads threads = wk_process_threads (trace, finder->upid);
   g_autoptr (GArray) renderers = g_array_new (FALSE, FALSE, sizeof (WkUtid));
   gboolean on_main = FALSE;
 
   g_array_set_size (finder->drafts, 0);
   g_array_set_size (finder->frames, 0);
 
-  for (WkUtid utid = first; utid != WK_NONE; utid = next[utid])
+  for (guint32 i = 0; i < threads.count; i++)
     {
-      gboolean is_main = trace->threads[utid].tid == trace->processes[finder->upid].pid;
+      const WkUtid utid = threads.utids[i];
+      gboolean is_main;
       guint n_do_frames;
       guint n_buffers;
 
+      if (!is_marked[utid])
+        continue;
+      is_main = trace->threads[utid].tid == trace->processes[finder->upid].pid;
       collect_marks (finder, utid);
       n_do_frames = finder->marks.of[WK_ROLE_DO_FRAME]->len;
       n_buffers = finder->marks.of[WK_ROLE_QUEUE_BUFFER]->len;
@@ -428,8 +432,6 @@ wk_find_frames (const WkTrace *trace,
                 gpointer user_data,
                 GCancellable *cancellable)
 {
-  g_autofree WkUtid *first = g_new (WkUtid, trace->n_processes);
-  g_autofree WkUtid *next = g_new (WkUtid, trace->n_threads);
   g_autoptr (GArray) drafts = g_array_new (FALSE, FALSE, sizeof (Draft));
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (WkFrame));
   Finder finder = { .trace = trace, .drafts = drafts, .frames = frames };
@@ -437,15 +439,6 @@ wk_find_frames (const WkTrace *trace,
 
   wk_roles_init (&finder.roles, trace);
   is_marked = find_marked_threads (&finder.roles, cancellable);
-  for (WkUpid upid = 0; upid < trace->n_processes; upid++)
-    first[upid] = WK_NONE;
-  for (WkUtid utid = trace->n_threads; utid-- > 0;)
-    if (is_marked[utid] && trace->threads[utid].upid < trace->n_processes)
-      {
-        next[utid] = first[trace->threads[utid].upid];
-        first[trace->threads[utid].upid] = utid;
-      }
-
   wk_vsync_init (&finder.vsync, trace);
   wk_timeline_init (&finder.timeline, trace);
   for (WkRole role = WK_ROLE_DO_FRAME; role <= WK_ROLE_QUEUE_BUFFER; role++)
@@ -454,7 +447,7 @@ wk_find_frames (const WkTrace *trace,
   for (; finder.upid < trace->n_processes && !g_cancellable_is_cancelled (cancellable);
        finder.upid++)
     {
-      find_in_process (&finder, first[finder.upid], next);
+      find_in_process (&finder, is_marked);
       for (guint i = 0; i < frames->len; i++)
         func (&g_array_index (frames, WkFrame, i), user_data);
     }

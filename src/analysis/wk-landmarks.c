@@ -46,11 +46,12 @@ wk_thread_find_slice (const WkTrace *trace,
 WkUtid
 wk_process_find_thread (const WkTrace *trace, WkUpid upid, const char *name)
 {
-  for (WkUtid utid = 0; utid < trace->n_threads; utid++)
-    if (trace->threads[utid].upid == upid &&
-        wk_trace_thread_track (trace, utid, WK_TRACK_THREAD_SLICES) != WK_NONE &&
-        g_str_equal (wk_trace_string (trace, trace->threads[utid].name), name))
-      return utid;
+  const WkThreads threads = wk_process_threads (trace, upid);
+
+  for (guint32 i = 0; i < threads.count; i++)
+    if (wk_trace_thread_track (trace, threads.utids[i], WK_TRACK_THREAD_SLICES) != WK_NONE &&
+        g_str_equal (wk_trace_string (trace, trace->threads[threads.utids[i]].name), name))
+      return threads.utids[i];
   return WK_NONE;
 }
 

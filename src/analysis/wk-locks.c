@@ -145,13 +145,14 @@ has_java_name (const WkTrace *trace, WkUtid utid, const char *name)
 static WkUtid
 find_by_name (const WkTrace *trace, const WkLockWait *wait, WkUpid upid, WkTime time)
 {
+  const WkThreads threads = wk_process_threads (trace, upid);
   WkUtid found = WK_NONE;
 
-  for (WkUtid utid = 0; utid < trace->n_threads; utid++)
+  for (guint32 i = 0; i < threads.count; i++)
     {
-      const WkThread *thread = &trace->threads[utid];
+      const WkUtid utid = threads.utids[i];
 
-      if (thread->upid != upid || utid == wait->blocked || !wk_thread_lives_at (thread, time) ||
+      if (utid == wait->blocked || !wk_thread_lives_at (&trace->threads[utid], time) ||
           !has_java_name (trace, utid, wait->owner_name))
         continue;
       if (found != WK_NONE)

@@ -26,9 +26,7 @@
 typedef struct
 {
   const WkTrace *trace;
-  WkUtid *first_threads; /* by upid; with the next, a list that ends in WK_NONE */
-  WkUtid *next_threads;  /* by utid */
-  WkRange *active;       /* by upid: holds the starts of all slices of its main thread */
+  WkRange *active; /* by upid: holds the starts of all slices of its main thread */
 } Finder;
 
 static WkRange
@@ -48,29 +46,17 @@ finder_new (const WkTrace *trace)
 {
   Finder *finder = g_new (Finder, 1);
 
-  *finder = (Finder){ trace, g_new (WkUtid, trace->n_processes), g_new (WkUtid, trace->n_threads),
-                      g_new (WkRange, trace->n_processes) };
+  *finder = (Finder){ trace, g_new (WkRange, trace->n_processes) };
   for (WkUpid upid = 0; upid < trace->n_processes; upid++)
-    {
-      finder->first_threads[upid] = WK_NONE;
-      finder->active[upid] =
-          span_of_starts (trace, wk_trace_thread_track (trace, trace->processes[upid].main_thread,
-                                                        WK_TRACK_THREAD_SLICES));
-    }
-  for (WkUtid utid = trace->n_threads; utid-- > 0;)
-    if (trace->threads[utid].upid != WK_NONE)
-      {
-        finder->next_threads[utid] = finder->first_threads[trace->threads[utid].upid];
-        finder->first_threads[trace->threads[utid].upid] = utid;
-      }
+    finder->active[upid] =
+        span_of_starts (trace, wk_trace_thread_track (trace, trace->processes[upid].main_thread,
+                                                      WK_TRACK_THREAD_SLICES));
   return finder;
 }
 
 static void
 finder_free (Finder *finder)
 {
-  g_free (finder->first_threads);
-  g_free (finder->next_threads);
   g_free (finder->active);
   g_free (finder);
 }
@@ -81,12 +67,13 @@ static WkRow
 find_in_process (const Finder *finder, WkUpid upid, WkRange range, const char *prefix)
 {
   const WkTrace *trace = finder->trace;
+  const WkThreads threads = wk_process_threads (trace, upid);
   WkRow found = WK_NONE;
 
-  for (WkUtid utid = finder->first_threads[upid]; utid != WK_NONE;
-       utid = finder->next_threads[utid])
+  for (guint32 i = 0; i < threads.count; i++)
     {
-      const WkRow row = wk_thread_find_slice (trace, utid, WK_ANY_DEPTH, range, prefix, TRUE);
+      const WkRow row =
+          wk_thread_find_slice (trace, threads.utids[i], WK_ANY_DEPTH, range, prefix, TRUE);
 
       if (row != WK_NONE &&
           (found == WK_NONE || wk_row_start (trace, row) > wk_row_start (trace, found)))

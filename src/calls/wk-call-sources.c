@@ -77,12 +77,6 @@ add_measure (WkCallSource *source, WkMeasureKind kind)
   return measure;
 }
 
-static gboolean
-is_heap (const WkCallSource *source)
-{
-  return source->kind == WK_SOURCE_NATIVE_HEAP || source->kind == WK_SOURCE_JAVA_HEAP;
-}
-
 /* ---- Profiles ---- */
 
 static const char *
@@ -161,7 +155,7 @@ survey_samples (const WkTrace *trace, WkCallSource *const *sources)
       const WkSample *sample = &trace->samples[id];
       WkCallSource *source = sources[sample->profile];
 
-      if (is_heap (source))
+      if (wk_call_source_is_heap (source))
         add_dump (source, sample, &latest);
       else if (source->kind == WK_SOURCE_SAMPLES && source->n_measures == 1 && sample->weight > 1)
         {

@@ -72,6 +72,12 @@ typedef struct
   WkHeapDump *dumps; /* of a heap, by time */
 } WkCallSource;
 
+static inline gboolean
+wk_call_source_is_heap (const WkCallSource *source)
+{
+  return source->kind == WK_SOURCE_NATIVE_HEAP || source->kind == WK_SOURCE_JAVA_HEAP;
+}
+
 /* Returns: (transfer full) (element-type WkCallSource): the sources of @trace, perhaps none, with
  * the best default first. At most it makes a pass over the samples and the slices' extras. */
 GPtrArray *wk_call_sources_new (const WkTrace *trace);

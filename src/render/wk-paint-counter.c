@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "wk-labels.h"
+#include "wk-lookup.h"
 
 /* Logical pixels. */
 #define MIN_LABELLED_WIDTH 44
@@ -176,19 +177,13 @@ wk_paint_counter (WkPaint *paint, const WkTrace *trace, const WkLane *lane, WkRe
     label_values (paint, trace, lane->track, &scale, sweep.n_spans);
 }
 
-static const WkLane *
-cpu_lane (const WkTrace *trace, guint cpu, WkTrackType type)
-{
-  return wk_trace_lane (trace, wk_trace_cpu_track (trace, cpu, type), 0);
-}
-
 /* Greys the bars of the columns that @cpu spent wholly in idle states. */
 static void
 grey_when_idle (WkPaint *paint, const WkTrace *trace, guint cpu)
 {
   WkColor grey = dim_for_search (paint, paint->palette->neutral);
 
-  if (!wk_sweep_values (&paint->columns, trace, cpu_lane (trace, cpu, WK_TRACK_CPU_IDLE),
+  if (!wk_sweep_values (&paint->columns, trace, wk_cpu_lane (trace, cpu, WK_TRACK_CPU_IDLE),
                         paint->extremes, NULL))
     return;
   for (int x = 0; x < paint->width; x++)
@@ -258,7 +253,7 @@ paint_absence (WkPaint *paint, WkRect rect, const char *label)
 static void
 paint_offline (WkPaint *paint, const WkTrace *trace, guint cpu, WkRect rect)
 {
-  if (!wk_sweep_values (&paint->columns, trace, cpu_lane (trace, cpu, WK_TRACK_CPU_ONLINE),
+  if (!wk_sweep_values (&paint->columns, trace, wk_cpu_lane (trace, cpu, WK_TRACK_CPU_ONLINE),
                         paint->extremes, NULL))
     return;
 

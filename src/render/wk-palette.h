@@ -23,7 +23,6 @@ typedef struct
   WkColor text;
   WkColor dim_text;
   WkColor accent;
-  WkColor on_accent;
   WkColor match;
   WkColor on_match;
   WkColor gap;

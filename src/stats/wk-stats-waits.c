@@ -70,7 +70,7 @@ add_lock_wait (WkRow row, WkKey key, gpointer user_data)
 {
   Waits *waits = user_data;
   const WkTrace *trace = waits->stats->trace;
-  g_autoptr (WkLockWait) wait = wk_lock_wait_new (trace, row);
+  g_autoptr (WkLockWait) wait = wk_lock_wait_read (trace, row);
   g_autofree char *wanted_in = short_name (&wait->blocked_site);
   g_autofree char *held_in = short_name (&wait->owner_site);
   const WkUpid upid = trace->threads[wait->blocked].upid;

@@ -9,6 +9,7 @@ store_sources = files(
   'wk-notices.c',
   'wk-runs.c',
   'wk-tables.c',
+  'wk-threads.c',
   'wk-trace-writer.c',
   'wk-trace.c',
 )

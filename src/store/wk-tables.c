@@ -98,6 +98,7 @@ free_trace (gpointer data)
     close (files->source_fd);
   g_free (files->folder);
   g_free (files->threads_by_tid);
+  g_free (files->threads_by_process);
   g_free (files->path);
   g_free (files);
   g_free (trace);

@@ -60,8 +60,11 @@ struct WkTraceFiles
   WkManifest manifest; /* of a trace that was opened from a folder */
   char *folder;        /* that folder, or NULL for a trace that was just written */
   char *path;
-  int source_fd;          /* where plain blocks are read again, or -1 */
-  WkUtid *threads_by_tid; /* made when first needed */
+  int source_fd; /* where plain blocks are read again, or -1 */
+
+  /* Made when first needed, by wk-threads.c. */
+  WkUtid *threads_by_tid;
+  guint32 *threads_by_process;
 };
 
 static inline const WkMapping *

@@ -298,55 +298,6 @@ wk_row_flows_in (const WkTrace *trace, WkRow row, guint *count)
   return find_flows (trace, TRUE, row, count);
 }
 
-static int
-compare_tids (gconstpointer first, gconstpointer second, gpointer user_data)
-{
-  const WkThread *threads = user_data;
-  const gint64 a = threads[*(const WkUtid *) first].tid;
-  const gint64 b = threads[*(const WkUtid *) second].tid;
-
-  return (a > b) - (a < b);
-}
-
-/* The threads that share an id stay in the order of their numbers, which is that of their lives. */
-static const WkUtid *
-threads_by_tid (const WkTrace *trace)
-{
-  if (g_once_init_enter (&trace->files->threads_by_tid))
-    {
-      WkUtid *utids = g_new (WkUtid, trace->n_threads + 1);
-
-      for (WkUtid utid = 0; utid < trace->n_threads; utid++)
-        utids[utid] = utid;
-      g_qsort_with_data (utids, (int) trace->n_threads, sizeof *utids, compare_tids,
-                         (gpointer) trace->threads);
-      g_once_init_leave (&trace->files->threads_by_tid, utids);
-    }
-  return trace->files->threads_by_tid;
-}
-
-WkUtid
-wk_trace_find_thread (const WkTrace *trace, gint64 tid, WkTime time)
-{
-  const WkUtid *utids = threads_by_tid (trace);
-  WkUtid found = WK_NONE;
-  guint32 low = 0;
-
-  for (guint32 high = trace->n_threads; low < high;)
-    {
-      const guint32 middle = low + (high - low) / 2;
-
-      if (trace->threads[utids[middle]].tid < tid)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  for (; low < trace->n_threads && trace->threads[utids[low]].tid == tid; low++)
-    if (found == WK_NONE || trace->threads[utids[low]].start <= time)
-      found = utids[low];
-  return found;
-}
-
 WkEventId
 wk_trace_first_event_from (const WkTrace *trace, WkTime time)
 {

@@ -355,8 +355,17 @@ wk_event_place (const WkTrace *trace, WkEventId event)
   return bits >> 1 | bits << 63;
 }
 
-/* Returns the thread that had the id @tid at @time, or WK_NONE. It scans the thread table. */
+/* Returns the thread that had the id @tid at @time, or WK_NONE. */
 WkUtid wk_trace_find_thread (const WkTrace *trace, gint64 tid, WkTime time);
+
+typedef struct
+{
+  const WkUtid *utids; /* ascending; the trace owns them */
+  guint32 count;
+} WkThreads;
+
+/* For WK_NONE, there are none. */
+WkThreads wk_process_threads (const WkTrace *trace, WkUpid upid);
 
 /* The rows of the log, in the order of their events; none if the trace has no log. */
 WkRows wk_trace_log (const WkTrace *trace);

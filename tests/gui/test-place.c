@@ -92,7 +92,7 @@ type_note (const char *text, const char *then)
 /* ---- Notes ---- */
 
 static void
-test_a_note_is_added_coloured_drawn_edited_and_deleted_with_undo (void **state)
+a_note_is_added_coloured_drawn_edited_and_deleted_with_undo (void **state)
 {
   wk_gui_open_as ("a.txt");
   wk_gui_click (wk_gui_row_point (wk_gui_find_slice ("measure")));
@@ -118,7 +118,7 @@ test_a_note_is_added_coloured_drawn_edited_and_deleted_with_undo (void **state)
 }
 
 static void
-test_with_no_selection_a_note_goes_to_the_pointer (void **state)
+with_no_selection_a_note_goes_to_the_pointer (void **state)
 {
   WkRange range;
 
@@ -139,7 +139,7 @@ is_in_view (double milliseconds)
 }
 
 static void
-test_the_pane_and_the_keys_lead_from_note_to_note (void **state)
+the_pane_and_the_keys_lead_from_note_to_note (void **state)
 {
   wk_gui_open_as ("a.txt");
   add_note (wk_gui_ms (90), "late");
@@ -189,7 +189,7 @@ assert_place (WkRange view)
 }
 
 static void
-test_the_place_comes_back_under_another_name_and_with_no_cache (void **state)
+the_place_comes_back_under_another_name_and_with_no_cache (void **state)
 {
   g_autofree char *cache = g_build_filename (g_get_user_cache_dir (), "wakeline", NULL);
   WkRange view;
@@ -203,7 +203,7 @@ test_the_place_comes_back_under_another_name_and_with_no_cache (void **state)
 }
 
 static void
-test_from_and_to_come_before_the_stored_view (void **state)
+from_and_to_come_before_the_stored_view (void **state)
 {
   wk_gui_open_as ("a.txt");
   take_a_place ();
@@ -214,7 +214,7 @@ test_from_and_to_come_before_the_stored_view (void **state)
 }
 
 static void
-test_two_tabs_share_notes_and_an_idle_one_overwrites_nothing (void **state)
+two_tabs_share_notes_and_an_idle_one_overwrites_nothing (void **state)
 {
   WkRange view;
 
@@ -233,7 +233,7 @@ test_two_tabs_share_notes_and_an_idle_one_overwrites_nothing (void **state)
 }
 
 static void
-test_reloading_an_idle_tab_overwrites_nothing (void **state)
+reloading_an_idle_tab_overwrites_nothing (void **state)
 {
   WkRange view;
 
@@ -260,7 +260,7 @@ on_status_changed (gboolean *waits)
 }
 
 static void
-test_a_preview_shows_and_keeps_notes_and_leaves_the_view_alone (void **state)
+a_preview_shows_and_keeps_notes_and_leaves_the_view_alone (void **state)
 {
   g_autofree char *path = wk_gui_simulate ("--seed 2 --size 80M");
   static gboolean waits;
@@ -300,7 +300,7 @@ reload_with (const char *text)
 }
 
 static void
-test_notes_stay_as_a_file_grows_and_are_offered_once_it_is_overwritten (void **state)
+notes_stay_as_a_file_grows_and_are_offered_once_it_is_overwritten (void **state)
 {
   g_autoptr (GString) text = g_string_new (wk_gui_small_trace ());
 
@@ -319,7 +319,7 @@ test_notes_stay_as_a_file_grows_and_are_offered_once_it_is_overwritten (void **s
 }
 
 static void
-test_a_folder_that_cannot_be_written_is_told_and_tried_again (void **state)
+a_folder_that_cannot_be_written_is_told_and_tried_again (void **state)
 {
   g_autofree char *folder = wk_user_file_path ("notes");
 
@@ -406,7 +406,7 @@ move_and_let_save (WkTime by)
 }
 
 static void
-test_views_do_not_pile_up_ahead_of_notes_while_the_disk_is_busy (void **state)
+views_do_not_pile_up_ahead_of_notes_while_the_disk_is_busy (void **state)
 {
   g_autofree char *path = wk_gui_simulate ("--frames=10");
   g_autoptr (GCancellable) no_reply = g_cancellable_new ();
@@ -427,7 +427,7 @@ test_views_do_not_pile_up_ahead_of_notes_while_the_disk_is_busy (void **state)
 }
 
 static void
-test_a_note_outlives_a_killed_process (void **state)
+a_note_outlives_a_killed_process (void **state)
 {
   g_autofree char *name = NULL;
   g_autoptr (GSubprocess) other = NULL;
@@ -446,7 +446,7 @@ test_a_note_outlives_a_killed_process (void **state)
 }
 
 static void
-test_quitting_at_once_loses_nothing (void **state)
+quitting_at_once_loses_nothing (void **state)
 {
   g_autofree char *name = NULL;
   g_autoptr (GSubprocess) other = NULL;
@@ -486,7 +486,7 @@ send_notes (const char *trace, const char *path)
 }
 
 static void
-test_the_file_beside_a_trace_is_picked_up_and_opens_the_trace (void **state)
+the_file_beside_a_trace_is_picked_up_and_opens_the_trace (void **state)
 {
   g_autofree char *path = wk_test_path ("sent.txt.wakeline");
   const WkRange view = send_notes ("sent.txt", path);
@@ -505,7 +505,7 @@ test_the_file_beside_a_trace_is_picked_up_and_opens_the_trace (void **state)
 }
 
 static void
-test_a_dropped_file_of_any_name_finds_its_tab (void **state)
+a_dropped_file_of_any_name_finds_its_tab (void **state)
 {
   g_autofree char *path = wk_test_path ("attachment.json");
   const WkRange view = send_notes ("theirs.txt", path);
@@ -519,7 +519,7 @@ test_a_dropped_file_of_any_name_finds_its_tab (void **state)
 }
 
 static void
-test_a_file_for_another_trace_or_a_broken_one_is_explained (void **state)
+a_file_for_another_trace_or_a_broken_one_is_explained (void **state)
 {
   g_autofree char *path = wk_test_path ("stray.wakeline");
   g_autofree char *trace = wk_test_path ("gone.txt");
@@ -543,22 +543,22 @@ int
 main (int argc, char **argv)
 {
   const struct CMUnitTest tests[] = {
-    wk_gui_test (test_a_note_is_added_coloured_drawn_edited_and_deleted_with_undo),
-    wk_gui_test (test_with_no_selection_a_note_goes_to_the_pointer),
-    wk_gui_test (test_the_pane_and_the_keys_lead_from_note_to_note),
-    wk_gui_test (test_the_place_comes_back_under_another_name_and_with_no_cache),
-    wk_gui_test (test_from_and_to_come_before_the_stored_view),
-    wk_gui_test (test_two_tabs_share_notes_and_an_idle_one_overwrites_nothing),
-    wk_gui_test (test_reloading_an_idle_tab_overwrites_nothing),
-    wk_gui_test (test_a_preview_shows_and_keeps_notes_and_leaves_the_view_alone),
-    wk_gui_test (test_notes_stay_as_a_file_grows_and_are_offered_once_it_is_overwritten),
-    wk_gui_test (test_a_folder_that_cannot_be_written_is_told_and_tried_again),
-    wk_gui_test (test_views_do_not_pile_up_ahead_of_notes_while_the_disk_is_busy),
-    wk_gui_test (test_a_note_outlives_a_killed_process),
-    wk_gui_test (test_quitting_at_once_loses_nothing),
-    wk_gui_test (test_the_file_beside_a_trace_is_picked_up_and_opens_the_trace),
-    wk_gui_test (test_a_dropped_file_of_any_name_finds_its_tab),
-    wk_gui_test (test_a_file_for_another_trace_or_a_broken_one_is_explained),
+    wk_gui_test (a_note_is_added_coloured_drawn_edited_and_deleted_with_undo),
+    wk_gui_test (with_no_selection_a_note_goes_to_the_pointer),
+    wk_gui_test (the_pane_and_the_keys_lead_from_note_to_note),
+    wk_gui_test (the_place_comes_back_under_another_name_and_with_no_cache),
+    wk_gui_test (from_and_to_come_before_the_stored_view),
+    wk_gui_test (two_tabs_share_notes_and_an_idle_one_overwrites_nothing),
+    wk_gui_test (reloading_an_idle_tab_overwrites_nothing),
+    wk_gui_test (a_preview_shows_and_keeps_notes_and_leaves_the_view_alone),
+    wk_gui_test (notes_stay_as_a_file_grows_and_are_offered_once_it_is_overwritten),
+    wk_gui_test (a_folder_that_cannot_be_written_is_told_and_tried_again),
+    wk_gui_test (views_do_not_pile_up_ahead_of_notes_while_the_disk_is_busy),
+    wk_gui_test (a_note_outlives_a_killed_process),
+    wk_gui_test (quitting_at_once_loses_nothing),
+    wk_gui_test (the_file_beside_a_trace_is_picked_up_and_opens_the_trace),
+    wk_gui_test (a_dropped_file_of_any_name_finds_its_tab),
+    wk_gui_test (a_file_for_another_trace_or_a_broken_one_is_explained),
   };
 
   program = argv[1];

@@ -94,12 +94,6 @@ struct _WkCallsPane
   GMenu *pane_menu;
 };
 
-static inline gboolean
-wk_call_source_is_heap (const WkCallSource *source)
-{
-  return source->kind == WK_SOURCE_NATIVE_HEAP || source->kind == WK_SOURCE_JAVA_HEAP;
-}
-
 /* wk-calls-pane.c */
 gboolean wk_calls_pane_has_view (const WkCallsPane *self, WkCallsView view);
 const WkMeasure *wk_calls_pane_measure (const WkCallsPane *self);

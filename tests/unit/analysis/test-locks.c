@@ -96,7 +96,7 @@ static void
 reading_a_marker_alone_gives_its_sites_and_seeks_no_owner (void **state)
 {
   g_autoptr (WkTrace) trace = load_wait (MONITOR "a_long_worker_name (9)" HELD WANTED, NULL);
-  g_autoptr (WkLockWait) whole = wk_lock_wait_new (trace, slice_at (trace, BLOCKED, 100));
+  g_autoptr (WkLockWait) whole = wk_lock_wait_new (trace, wk_find_slice (trace, BLOCKED, 100));
   g_autoptr (WkLockWait) read = wk_lock_wait_read (trace, whole->slice);
 
   assert_int_equal (whole->owner_tid, 102);
