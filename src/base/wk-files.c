@@ -3,12 +3,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
+#include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "wk-error.h"
 
 #define SMALLEST_MAPPING ((gsize) 64 * 1024)
+#define LEAST_DROPPED_ASIDE ((gsize) 4 * 1024 * 1024)
 
 /* While memory is being unmapped, no other thread can map any, and so its malloc () may wait. */
 #define MOST_UNMAPPED_AT_ONCE ((gsize) 16 * 1024 * 1024)
@@ -105,5 +107,27 @@ wk_mapping_clear (WkMapping *mapping)
 {
   for (gsize done = 0; done < mapping->size; done += MOST_UNMAPPED_AT_ONCE)
     munmap ((char *) mapping->data + done, MIN (MOST_UNMAPPED_AT_ONCE, mapping->size - done));
+  *mapping = (WkMapping){ 0 };
+}
+
+static void *
+free_mapping (void *mapping)
+{
+  wk_mapping_clear (mapping);
+  g_free (mapping);
+  return NULL;
+}
+
+void
+wk_mapping_drop (WkMapping *mapping)
+{
+  WkMapping *taken = g_memdup2 (mapping, sizeof *mapping);
+  pthread_t thread;
+
+  if (mapping->size >= LEAST_DROPPED_ASIDE &&
+      pthread_create (&thread, NULL, free_mapping, taken) == 0)
+    pthread_detach (thread);
+  else
+    free_mapping (taken);
   *mapping = (WkMapping){ 0 };
 }

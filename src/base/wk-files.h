@@ -34,3 +34,7 @@ gboolean wk_mapping_init (WkMapping *mapping, int fd, gsize size, GError **error
 int wk_mapping_grow (WkMapping *mapping, int fd, gsize size);
 
 void wk_mapping_clear (WkMapping *mapping);
+
+/* The same, for a mapping that alone keeps an unlinked file. Freeing a large file can wait seconds
+ * for the disk, so another thread does that, and nobody waits for it. */
+void wk_mapping_drop (WkMapping *mapping);

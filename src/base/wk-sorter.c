@@ -232,7 +232,7 @@ put_runs_back (WkSorter *sorter)
       if (run->next < run->end)
         wk_merge_heap_add (&sorter->heap, key_at (run->next, 0), sorter->taken[i].key);
       else if (--segment->n_runs == 0)
-        wk_mapping_clear (&segment->mapping);
+        wk_mapping_drop (&segment->mapping);
     }
   sorter->n_taken = 0;
 }

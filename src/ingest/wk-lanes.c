@@ -65,7 +65,6 @@ wk_lanes_new (WkTraceWriter *writer, GError **error)
 void
 wk_lanes_free (WkLanes *lanes)
 {
-  wk_side_job_wait (&lanes->dropping);
   wk_bulk_free (lanes->tracks);
   for (WkRowPart part = 0; part < WK_N_PARTS; part++)
     {
@@ -150,7 +149,6 @@ typedef struct
   GCancellable *cancellable;
   WkRowPart part;
   WkRowsFunc write;
-  WkRowSpill *spent; /* to be cleared first, or NULL */
 
   /* The lanes that are read next. */
   guint count;
@@ -204,8 +202,6 @@ write_rows (gpointer data)
   Writing *writing = data;
   const Track *tracks = writing->lanes->tracks;
 
-  if (writing->spent != NULL)
-    wk_row_spill_clear (writing->spent);
   for (guint i = 0;
        i < writing->lanes->n_tracks && !g_cancellable_is_cancelled (writing->cancellable); i++)
     if (tracks[i].part == writing->part)
@@ -232,35 +228,17 @@ number_rows (WkLanes *lanes, Track *track, WkTrackId id, WkRow first)
   return first;
 }
 
-/* The times are the lesser work, so their thread also drops the part before. */
 static void
 write_part (WkLanes *lanes, WkRowPart part, GCancellable *cancellable)
 {
-  Writing times = { lanes, cancellable, part, write_times,
-                    part > 0 ? &lanes->spills[part - 1] : NULL };
+  Writing times = { lanes, cancellable, part, write_times };
   Writing data = { lanes, cancellable, part, write_data };
   WkSideJob job;
 
   wk_side_job_start (&job, write_rows, &times);
   write_rows (&data);
   wk_side_job_wait (&job);
-}
-
-static gpointer
-drop_spill (gpointer spill)
-{
-  wk_row_spill_clear (spill);
-  g_free (spill);
-  return NULL;
-}
-
-static void
-drop_last_spill (WkLanes *lanes)
-{
-  WkRowSpill *last = &lanes->spills[WK_N_PARTS - 1];
-
-  wk_side_job_start (&lanes->dropping, drop_spill, g_memdup2 (last, sizeof *last));
-  *last = (WkRowSpill){ 0 };
+  wk_row_spill_clear (&lanes->spills[part]);
 }
 
 gboolean
@@ -282,7 +260,6 @@ wk_lanes_write (
           next_row = number_rows (lanes, &tracks[i], lanes->first_track + i, next_row);
       write_part (lanes, part, cancellable);
     }
-  drop_last_spill (lanes);
   for (guint i = 0; i < lanes->n_tracks; i++)
     {
       WK_FILE_WRITER_PUT (wk_trace_writer_table (lanes->writer, WK_TABLE_TRACKS), WkTrack,

@@ -29,7 +29,6 @@ typedef struct WkGrowingTrack WkGrowingTrack;
 typedef struct
 {
   WkRowSpill spills[WK_N_PARTS];
-  WkSideJob dropping; /* of the last spill */
   WkTraceWriter *writer;
   WkTrackId first_track;
   WkGrowingTrack *tracks; /* in bulk */

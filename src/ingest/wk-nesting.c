@@ -429,9 +429,9 @@ wk_nest_spans (WkBuilder *builder, GCancellable *cancellable, GError **error)
   for (guint i = 0; i < spans->strands->len; i++)
     clear_placing (&placings[i]);
   wk_file_writer_clear (&refs);
-  wk_mapping_clear (&file);
   wk_mapping_clear (&flows);
   wk_mapping_clear (&nesting.reports);
-  wk_file_writer_rewind (&spans->file);
+  wk_file_writer_clear (&spans->file);
+  wk_mapping_drop (&file);
   return done;
 }

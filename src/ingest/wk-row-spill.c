@@ -46,8 +46,8 @@ wk_row_spill_clear (WkRowSpill *spill)
   g_free (spill->grouped);
   g_free (spill->lanes);
   g_free (spill->tallies);
-  wk_mapping_clear (&spill->mapping);
   wk_file_writer_clear (&spill->file);
+  wk_mapping_drop (&spill->mapping);
   *spill = (WkRowSpill){ 0 };
 }
 
