@@ -28,6 +28,7 @@ analysis_sources = files(
   'wk-lookup.c',
   'wk-roles.c',
   'wk-sheet.c',
+  'wk-stale-events.c',
   'wk-startups.c',
   'wk-timeline-frames.c',
   'wk-touches.c',

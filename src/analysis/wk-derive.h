@@ -9,6 +9,9 @@
 /* Sets .cluster and .max_frequency in @cpus, a copy of the trace's. Returns how many clusters. */
 guint wk_find_clusters (const WkTrace *trace, WkCpu *cpus);
 
+/* Returns WkSummary.stale_time. */
+WkTime wk_find_stale_time (const WkTrace *trace);
+
 typedef void (*WkFrameFunc) (const WkFrame *frame, gpointer user_data);
 
 /* Calls @func for every frame: each process's together, by start. Stops early when cancelled. */

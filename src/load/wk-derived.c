@@ -77,7 +77,7 @@ add_frames (Deriving *deriving)
 /* ---- Steps ---- */
 
 static gboolean
-write_clusters (WkTraceWriter *writer, GError **error)
+write_summary (WkTraceWriter *writer, GError **error)
 {
   g_autoptr (WkTrace) trace = wk_trace_writer_map (writer, error);
   g_autofree WkCpu *cpus = NULL;
@@ -90,6 +90,7 @@ write_clusters (WkTraceWriter *writer, GError **error)
   size = trace->n_cpus * sizeof *cpus;
   cpus = g_memdup2 (trace->cpus, size);
   summary.n_clusters = wk_find_clusters (trace, cpus);
+  summary.stale_time = wk_find_stale_time (trace);
   g_clear_pointer (&trace, wk_trace_unref);
 
   wk_trace_writer_replace (writer, WK_TABLE_SUMMARY, &summary, sizeof summary);
@@ -134,7 +135,7 @@ write_startups (WkTraceWriter *writer, GCancellable *cancellable, GError **error
 static gboolean
 write_loads (WkTraceWriter *writer, GCancellable *cancellable, GError **error)
 {
-  return write_clusters (writer, error) &&
+  return write_summary (writer, error) &&
          write_tracks (writer, add_loads, (Deriving){ .cancellable = cancellable }, error);
 }
 

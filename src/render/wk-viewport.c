@@ -10,9 +10,6 @@
 #define VISIBLE_SHARE 0.002
 #define REVEALED_SHARE 0.05
 
-/* Events are stale only if they are at most one in this many, and at most this many. */
-#define STALE_PARTS 1000
-
 static WkTime
 duration_of (WkRange range)
 {
@@ -55,37 +52,13 @@ wk_view_bounds (const WkTrace *trace)
   return bounds;
 }
 
-/* Whether any track has a slice or a task at @time that is known to have lasted. */
-static gboolean
-is_busy_at (const WkTrace *trace, WkTime time)
-{
-  for (const WkLane *lane = trace->lanes; lane < trace->lanes + trace->n_lanes; lane++)
-    {
-      const WkRowKind kind = wk_track_info (trace->tracks[lane->track].type)->rows;
-      const WkRow row = kind == WK_ROW_SLICE || kind == WK_ROW_SCHED
-                            ? wk_lane_row_at (trace, lane, time)
-                            : WK_NONE;
-
-      if (row != WK_NONE && wk_row_duration (trace, row) >= 0)
-        return TRUE;
-    }
-  return FALSE;
-}
-
 WkRange
 wk_view_opening (const WkTrace *trace)
 {
   const WkRange whole = wk_view_bounds (trace);
+  const WkTime stale = CLAMP (trace->summary->stale_time, 0, duration_of (whole));
 
-  for (WkEventId event = 1; event <= MIN (trace->n_events / STALE_PARTS, STALE_PARTS); event++)
-    {
-      const WkTime gap = wk_event_time (trace, event) - wk_event_time (trace, event - 1);
-
-      if (gap > duration_of (whole) / 2 &&
-          !is_busy_at (trace, wk_event_time (trace, event) - gap / 2))
-        return wk_view_clamp ((WkRange){ wk_event_time (trace, event), whole.end }, whole);
-    }
-  return whole;
+  return wk_view_clamp ((WkRange){ whole.start + stale, whole.end }, whole);
 }
 
 WkRange

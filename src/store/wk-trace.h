@@ -29,6 +29,7 @@ typedef struct
 {
   WkRange bounds;      /* the first and the last event's times; time zero is bounds.start */
   WkTime wall_offset;  /* added to a time, gives nanoseconds since 1970; 0 if not known */
+  WkTime stale_time;   /* from a few stale events to the rest, if that is most of the trace */
   guint64 source_size; /* bytes of content, unwrapped */
   guint64 n_slices;
   WkStringId format;    /* "systrace", "ftrace", "trace.dat", "perfetto", "json" */
