@@ -30,7 +30,7 @@ typedef struct
 WkBinderTimes wk_binder_call_times (const WkTrace *trace, const WkBinderCall *call);
 
 /* If the call had to wait because all binder threads of its server were busy, returns how many
- * those are; else 0. Only threads that appear in the trace count. It scans the thread table. */
+ * those are; else 0. Only threads that appear in the trace count. */
 guint wk_binder_call_busy_pool (const WkTrace *trace, const WkBinderCall *call);
 
 /* Returns the server's section that is named like an interface's method, or WK_NONE. */

@@ -33,10 +33,10 @@ typedef struct
   WkCallSite blocked_site;
 } WkLockWait;
 
-/* Returns NULL unless @row is such a slice. It may scan the thread table for the owner. */
+/* Returns NULL unless @row is such a slice. It may seek the owner in the process's threads. */
 WkLockWait *wk_lock_wait_new (const WkTrace *trace, WkRow row);
 
-/* The same from the marker's text alone, with no scan: .owner is WK_NONE, and .owner_tid may be -1
+/* The same from the marker's text alone: .owner is WK_NONE, and .owner_tid may be -1
  * where it could have been found. */
 WkLockWait *wk_lock_wait_read (const WkTrace *trace, WkRow row);
 void wk_lock_wait_free (WkLockWait *wait);

@@ -42,7 +42,7 @@ typedef struct
   guint n_windows;
 } WkInputRoute;
 
-/* Scans the tracks and the threads. All else here does bounded work. */
+/* Scans the tracks and the process's threads. All else here does bounded work. */
 void wk_input_route_init (WkInputRoute *route, const WkTrace *trace, WkUpid upid);
 
 /* Returns the first delivery to start in @range, or WK_NONE. The work grows with the range. */

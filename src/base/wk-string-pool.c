@@ -262,6 +262,8 @@ add_group (WkStringPool *pool, WkStringRequest *requests, gsize count)
   pthread_mutex_lock (&pool->lock);
   for (gsize i = 0, fetched = 0; i < count; i++)
     {
+      const guint32 next_id = pool->count;
+
       for (; fetched < MIN (i + SLOTS_AHEAD, count); fetched++)
         {
           const Slot *home = home_of (&pool->slots, keys[fetched].hash);
@@ -270,6 +272,7 @@ add_group (WkStringPool *pool, WkStringRequest *requests, gsize count)
           __builtin_prefetch (home_of (&pool->slots, keys[fetched].hash + USUAL_PROBES), 1);
         }
       requests[i].id = find_or_append (pool, keys[i].text, keys[i].length, keys[i].hash);
+      requests[i].is_new = requests[i].id == next_id;
     }
   pthread_mutex_unlock (&pool->lock);
   for (gsize i = 0; i < count; i++)

@@ -29,7 +29,10 @@ typedef struct
 {
   const char *text;
   gsize length;
-  guint32 id; /* the answer */
+
+  /* The answer. */
+  guint32 id;
+  gboolean is_new;
 } WkStringRequest;
 
 /* As wk_string_pool_add () on each, but several times as fast for strings that are new. */

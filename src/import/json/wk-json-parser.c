@@ -200,7 +200,9 @@ add_new_names (WkJsonParser *parser)
   wk_string_pool_add_all (parser->strings.pool, names, parser->new_names->len);
   for (guint i = 0; i < parser->new_names->len; i++)
     {
-      if (wk_string_cache_find (&parser->strings, names[i].text, names[i].length) == 0)
+      /* Many a name never comes again, and would only push others out. */
+      if (!names[i].is_new &&
+          wk_string_cache_find (&parser->strings, names[i].text, names[i].length) == 0)
         wk_string_cache_keep (&parser->strings, names[i].text, names[i].length, names[i].id);
       set_name (parser, &parser->batch->records[g_array_index (parser->unnamed, guint32, i)],
                 names[i].id);

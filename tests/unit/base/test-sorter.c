@@ -84,6 +84,17 @@ count_mapped_files (const char *folder)
   return count;
 }
 
+/* Another thread drops them. */
+static void
+wait_for_mapped_files (const char *folder, guint count)
+{
+  const gint64 deadline = g_get_monotonic_time () + G_TIME_SPAN_MINUTE;
+
+  while (count_mapped_files (folder) > count && g_get_monotonic_time () < deadline)
+    g_usleep (G_TIME_SPAN_MILLISECOND);
+  assert_int_equal (count_mapped_files (folder), count);
+}
+
 static void
 a_large_sort_drops_its_files_as_their_items_come_out (void **state)
 {
@@ -107,9 +118,9 @@ a_large_sort_drops_its_files_as_their_items_come_out (void **state)
   assert_int_equal (count_mapped_files (folder), 3);
   for (gint64 i = 0; i < COUNT; i++)
     assert_int_equal (((const Page *) wk_sorter_next (sorter))->key, i);
-  assert_int_equal (count_mapped_files (folder), 1);
+  wait_for_mapped_files (folder, 1);
   assert_null (wk_sorter_next (sorter));
-  assert_int_equal (count_mapped_files (folder), 0);
+  wait_for_mapped_files (folder, 0);
 }
 
 static void

@@ -6,7 +6,6 @@
 #define N_THREADS 8
 #define N_TEXTS 10007 /* a prime, so that any stride visits all */
 
-/* Distinct texts of many lengths, most of which differ only in one place. */
 typedef struct
 {
   WkFileWriter entries;
@@ -36,6 +35,7 @@ free_pool (void **state)
   return 0;
 }
 
+/* Distinct texts of many lengths, most of which differ only in one place. */
 static char *
 text_for (guint number)
 {
@@ -137,7 +137,6 @@ nuls_and_broken_characters_are_left_out (void **state)
   assert_text (pool, 0, "");
 }
 
-/* So many that the table grows several times, and the text is written out in several pieces. */
 static void
 an_odd_byte_is_left_out_wherever_it_is (void **state)
 {
@@ -155,6 +154,7 @@ an_odd_byte_is_left_out_wherever_it_is (void **state)
       }
 }
 
+/* So many that the table grows several times, and the text is written out in several pieces. */
 static void
 texts_added_together_get_the_ids_that_they_would_alone (void **state)
 {
@@ -165,6 +165,7 @@ texts_added_together_get_the_ids_that_they_would_alone (void **state)
   WkStringPool *pool = ((Fixture *) *state)->pool;
   g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
   g_autofree WkStringRequest *requests = g_new (WkStringRequest, COUNT);
+  guint32 latest = 0;
 
   for (guint i = 0; i < COUNT; i++)
     {
@@ -179,6 +180,8 @@ texts_added_together_get_the_ids_that_they_would_alone (void **state)
     {
       assert_text (pool, requests[i].id, i % 1000 == 0 ? "" : requests[i].text);
       assert_int_equal (wk_string_pool_add_string (pool, requests[i].text), requests[i].id);
+      assert_int_equal (requests[i].is_new, requests[i].id > latest);
+      latest = MAX (latest, requests[i].id);
     }
 }
 
