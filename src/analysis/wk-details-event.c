@@ -145,7 +145,9 @@ add_change (WkSheet *sheet, WkTrackId track, const WkRowData *before, const WkRo
 {
   const double change = wk_row_value (after) - wk_row_value (before);
   g_autofree char *brief = wk_value_label (sheet->trace, track, fabs (change));
-  WkDetail *field = wk_sheet_take (sheet, _("Change"), change_text (before, after));
+  g_autofree char *exact = change_text (before, after);
+  WkDetail *field =
+      wk_sheet_take (sheet, _("Change"), wk_number_label (sheet->trace, track, exact));
 
   if (wk_track_unit (sheet->trace, track) != NULL && fabs (change) > 0)
     field->note = g_strconcat (change > 0 ? "+" : "-", brief, NULL);

@@ -149,11 +149,18 @@ wk_log_priority_title (WkLogPriority priority)
                        titles[CLAMP (priority, WK_LOG_VERBOSE, WK_LOG_FATAL) - WK_LOG_VERBOSE]);
 }
 
+char *
+wk_number_label (const WkTrace *trace, WkTrackId track, const char *number)
+{
+  const char *unit = wk_track_unit (trace, track);
+
+  return g_strjoin (" ", number, g_strcmp0 (unit, "bytes") == 0 ? "B" : unit, NULL);
+}
+
 static char *
 exact_value_label (const WkTrace *trace, WkTrackId track, const WkRowData *data)
 {
   const WkTrackType type = trace->tracks[track].type;
-  const char *unit = wk_track_unit (trace, track);
   char number[G_ASCII_DTOSTR_BUF_SIZE];
 
   if (type == WK_TRACK_CPU_IDLE || type == WK_TRACK_CPU_ONLINE)
@@ -165,7 +172,7 @@ exact_value_label (const WkTrace *trace, WkTrackId track, const WkRowData *data)
   else if (g_ascii_strtod (g_ascii_formatd (number, sizeof number, "%.15g", data->counter.real),
                            NULL) != data->counter.real)
     g_ascii_dtostr (number, sizeof number, data->counter.real);
-  return g_strjoin (" ", number, g_strcmp0 (unit, "bytes") == 0 ? "B" : unit, NULL);
+  return wk_number_label (trace, track, number);
 }
 
 char *

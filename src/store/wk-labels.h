@@ -29,5 +29,8 @@ char *wk_row_label (const WkTrace *trace, WkRow row); /* a name, task, state or 
 /* A counter's value in its track's unit, with few digits: "1.79 GHz", "46.8 MB", "Awake". */
 char *wk_value_label (const WkTrace *trace, WkTrackId track, double value);
 
+/* @number, and the unit of @track if it has one. */
+char *wk_number_label (const WkTrace *trace, WkTrackId track, const char *number);
+
 /* Translated: "Verbose", "Warning". */
 const char *wk_log_priority_title (WkLogPriority priority);

@@ -154,7 +154,7 @@ a_counters_change_is_also_given_in_its_unit (void **state)
       trace, WK_SELECTION_ROW,
       wk_find_row (trace, wk_trace_cpu_track (trace, 0, WK_TRACK_CPU_FREQUENCY), AT (10)));
 
-  assert_string_equal (expect (details, "Sample", "Change", "-748800")->note, "-749 MHz");
+  assert_string_equal (expect (details, "Sample", "Change", "-748800 kHz")->note, "-749 MHz");
 }
 
 static void
