@@ -22,8 +22,8 @@ typedef struct
   int failure; /* an errno */
 } WkFileWriter;
 
-/* Takes @fd, an empty file. One that @is_kept gets a checksum. A writer of all zeroes may be cleared
- * too. */
+/* Takes @fd, an empty file. One that @is_kept gets a checksum. A writer of all zeroes may be
+ * cleared too. */
 void wk_file_writer_init (WkFileWriter *writer, int fd, gboolean is_kept);
 void wk_file_writer_clear (WkFileWriter *writer);
 

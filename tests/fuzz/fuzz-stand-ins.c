@@ -20,6 +20,7 @@ STAND_IN (guint, wk_pipeline_workers, (void) );
 STAND_IN (int, wk_file_open_unlinked, (const char *, GError **) );
 STAND_IN (gboolean, wk_mapping_init, (WkMapping *, int, gsize, GError **) );
 STAND_IN (void, wk_mapping_clear, (WkMapping *) );
+STAND_IN (void, wk_mapping_drop, (WkMapping *) );
 STAND_IN (gpointer, g_malloc, (gsize));
 STAND_IN (gpointer, g_malloc_n, (gsize, gsize));
 STAND_IN (void, g_free, (gpointer));
@@ -68,6 +69,12 @@ wrap_wk_mapping_clear (WkMapping *mapping)
   if (mapping->data != NULL && __sanitizer_get_ownership (mapping->data))
     real_g_free (g_steal_pointer (&mapping->data));
   real_wk_mapping_clear (mapping);
+}
+
+void
+wrap_wk_mapping_drop (WkMapping *mapping)
+{
+  wrap_wk_mapping_clear (mapping);
 }
 
 /* ---- Large buffers, kept poisoned for the next load, since ASan would map each one afresh ---- */

@@ -1,5 +1,5 @@
 fuzzer_link_args = ['-fsanitize=fuzzer']
-foreach name : ['g_free', 'g_malloc', 'g_malloc_n', 'pthread_create', 'wk_file_open_unlinked', 'wk_mapping_clear', 'wk_mapping_init', 'wk_pipeline_workers']
+foreach name : ['g_free', 'g_malloc', 'g_malloc_n', 'pthread_create', 'wk_file_open_unlinked', 'wk_mapping_clear', 'wk_mapping_drop', 'wk_mapping_init', 'wk_pipeline_workers']
   fuzzer_link_args += '-Wl,--wrap=' + name
 endforeach
 
