@@ -16,8 +16,8 @@ a_real_trace_reads_the_same_however_it_is_packed (void **state)
   assert_int_equal (glob (pattern, GLOB_BRACE, NULL, &paths), 0);
   for (gsize i = 0; i < paths.gl_pathc; i++)
     {
-      g_autoptr (GFile) file = g_file_new_for_path (paths.gl_pathv[i]);
-      g_autoptr (GBytes) content = g_file_load_bytes (file, NULL, NULL, NULL);
+      g_autoptr (GMappedFile) file = g_mapped_file_new (paths.gl_pathv[i], FALSE, NULL);
+      g_autoptr (GBytes) content = g_mapped_file_get_bytes (file);
 
       print_message ("%s\n", paths.gl_pathv[i]);
       wk_trace_unref (wk_test_load (paths.gl_pathv[i]));
