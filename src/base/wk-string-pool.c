@@ -185,7 +185,8 @@ wk_string_pool_new (WkFileWriter *entries, WkFileWriter *bytes, const char *fold
     PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, g_strdup (folder), { entries }, { bytes }
   };
   grow_slots (pool);
-  append (pool, "", 0, 0, pool->slots.data);
+  /* The empty string is never looked up, so it needs no slot of the table. */
+  append (pool, "", 0, 0, &(Slot){ 0 });
   return wk_string_pool_check (pool, error) ? g_steal_pointer (&pool) : NULL;
 }
 

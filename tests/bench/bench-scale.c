@@ -172,9 +172,11 @@ static WkElapsed
 time_opening (const char *path)
 {
   const WkElapsed start = wk_bench_now ();
-  g_autoptr (WkTrace) trace = wk_bench_load (path);
+  WkTrace *trace = wk_bench_load (path);
+  const WkElapsed taken = wk_bench_since (start);
 
-  return wk_bench_since (start);
+  wk_trace_unref (trace);
+  return taken;
 }
 
 static WkElapsed
