@@ -7,7 +7,8 @@ wk_arrangement_new (WkTree *tree)
 
   arrangement->tree = wk_tree_ref (tree);
   arrangement->pinned.strips = g_array_new (FALSE, FALSE, sizeof (WkStrip));
-  arrangement->tracks.strips = g_array_new (FALSE, FALSE, sizeof (WkStrip));
+  /* Room that is never touched costs nothing, and growing would copy megabytes. */
+  arrangement->tracks.strips = g_array_sized_new (FALSE, FALSE, sizeof (WkStrip), tree->n_items);
   arrangement->places = g_new0 (guint32, tree->n_items + 1);
   return arrangement;
 }

@@ -90,9 +90,9 @@ wk_layout_can_stretch (const WkLayout *layout, WkItemId item)
 int
 wk_layout_stretch (const WkLayout *layout, WkItemId item)
 {
-  const int percent = GPOINTER_TO_INT (g_hash_table_lookup (layout->stretches, KEY (item)));
-
-  return percent != 0 ? percent : WK_STRETCH_NONE;
+  if (item >= layout->flags->len || !(layout->flags->data[item] & STRETCHED))
+    return WK_STRETCH_NONE;
+  return GPOINTER_TO_INT (g_hash_table_lookup (layout->stretches, KEY (item)));
 }
 
 void
@@ -102,10 +102,9 @@ wk_layout_set_stretch (WkLayout *layout, WkItemId item, int percent)
   if (!wk_layout_can_stretch (layout, item) || percent == wk_layout_stretch (layout, item))
     return;
 
-  if (percent == WK_STRETCH_NONE)
-    g_hash_table_remove (layout->stretches, KEY (item));
-  else
-    g_hash_table_insert (layout->stretches, KEY (item), GINT_TO_POINTER (percent));
+  layout->flags->data[item] &= (guint8) ~STRETCHED;
+  layout->flags->data[item] |= percent != WK_STRETCH_NONE ? STRETCHED : 0;
+  g_hash_table_insert (layout->stretches, KEY (item), GINT_TO_POINTER (percent));
   wk_layout_invalidate (layout);
 }
 
@@ -144,18 +143,26 @@ wk_layout_stretch_by (WkLayout *layout, WkItemId item, gboolean on_top, int from
 
 /* ---- Order ---- */
 
-GArray *
+WkChildren
 wk_layout_children (const WkLayout *layout, WkItemId parent)
 {
-  const WkTree *tree = layout->tree;
-  GArray *ranked = g_hash_table_lookup (layout->orders, KEY (parent));
-  GArray *children = ranked != NULL ? g_array_copy (ranked) : new_ids ();
-  const WkItemId end = parent != WK_NONE ? tree->items[parent].end : tree->n_items;
+  return (WkChildren){
+    .layout = layout,
+    .ranked = g_hash_table_lookup (layout->orders, KEY (parent)),
+    .next = parent != WK_NONE ? parent + 1 : 0,
+    .end = parent != WK_NONE ? layout->tree->items[parent].end : layout->tree->n_items,
+  };
+}
 
-  for (WkItemId id = parent != WK_NONE ? parent + 1 : 0; id < end; id = tree->items[id].end)
-    if (!(layout->flags->data[id] & RANKED))
-      g_array_append_val (children, id);
-  return children;
+static GArray *
+list_children (const WkLayout *layout, WkItemId parent)
+{
+  WkChildren children = wk_layout_children (layout, parent);
+  GArray *ids = new_ids ();
+
+  for (WkItemId id; (id = wk_children_next (&children)) != WK_NONE;)
+    g_array_append_val (ids, id);
+  return ids;
 }
 
 static void
@@ -194,7 +201,7 @@ wk_layout_move (WkLayout *layout, WkItemId item, gboolean on_top, WkItemId befor
   else if (item < layout->tree->n_items)
     {
       const WkItemId parent = layout->tree->items[item].parent;
-      GArray *ids = wk_layout_children (layout, parent);
+      GArray *ids = list_children (layout, parent);
       guint count = ids->len - 1;
 
       put_before (ids, item, before);
@@ -283,18 +290,18 @@ wk_layout_list_choices (const WkLayout *layout)
   for (WkItemId id = 0; id < layout->tree->n_items; id++)
     {
       const guint8 flags = layout->flags->data[id];
-      WkChoice choice = {
-        .item = id,
-        .hidden = (flags & HIDDEN) != 0,
-        .stretch = GPOINTER_TO_INT (g_hash_table_lookup (layout->stretches, KEY (id))),
-      };
+      WkChoice choice = { .item = id, .hidden = (flags & HIDDEN) != 0 };
 
-      if (!(flags & ~EXPANDED) && choice.stretch == 0)
+      if (!(flags & ~EXPANDED))
         continue;
       if (flags & CHOSEN)
         choice.fold = flags & EXPANDED ? WK_FOLD_EXPANDED : WK_FOLD_COLLAPSED;
-      choice.pin = GPOINTER_TO_UINT (g_hash_table_lookup (pins, KEY (id)));
-      choice.rank = GPOINTER_TO_UINT (g_hash_table_lookup (ranks, KEY (id)));
+      if (flags & STRETCHED)
+        choice.stretch = wk_layout_stretch (layout, id);
+      if (flags & PINNED)
+        choice.pin = GPOINTER_TO_UINT (g_hash_table_lookup (pins, KEY (id)));
+      if (flags & RANKED)
+        choice.rank = GPOINTER_TO_UINT (g_hash_table_lookup (ranks, KEY (id)));
       g_array_append_val (choices, choice);
     }
   return choices;

@@ -45,14 +45,35 @@ wk_layout_new (WkTrace *trace)
   return wk_layout_new_for (trace, NULL, NULL);
 }
 
+static gpointer
+copy_result (gconstpointer result, gpointer unused)
+{
+  return result != NULL ? wk_trace_ref ((WkTrace *) result) : NULL;
+}
+
+static void
+copy_stretch (gpointer item, gpointer percent, gpointer stretches)
+{
+  g_hash_table_insert (stretches, item, percent);
+}
+
+static void
+copy_order (gpointer parent, gpointer first, gpointer orders)
+{
+  g_hash_table_insert (orders, parent, g_array_copy (first));
+}
+
 WkLayout *
 wk_layout_copy (const WkLayout *layout)
 {
-  g_autoptr (GArray) choices = wk_layout_list_choices (layout);
   WkLayout *copy = layout_of (wk_tree_ref (layout->tree));
 
-  wk_layout_choose (copy, choices);
-  wk_layout_carry_results (copy, layout);
+  g_byte_array_append (g_byte_array_set_size (copy->flags, 0), layout->flags->data,
+                       layout->flags->len);
+  g_array_append_vals (copy->pins, layout->pins->data, layout->pins->len);
+  g_ptr_array_extend (copy->results, layout->results, copy_result, NULL);
+  g_hash_table_foreach (layout->stretches, copy_stretch, copy->stretches);
+  g_hash_table_foreach (layout->orders, copy_order, copy->orders);
   return copy;
 }
 
@@ -123,12 +144,10 @@ make_strip (const WkLayout *layout, WkItemId id, gboolean on_top)
 static void
 arrange_children (WkLayout *layout, WkItemId parent)
 {
-  g_autoptr (GArray) children = wk_layout_children (layout, parent);
+  WkChildren children = wk_layout_children (layout, parent);
 
-  for (guint i = 0; i < children->len; i++)
+  for (WkItemId id; (id = wk_children_next (&children)) != WK_NONE;)
     {
-      const WkItemId id = g_array_index (children, WkItemId, i);
-
       if (wk_layout_leaves_out (layout, id))
         continue;
       wk_arrangement_append (layout->arrangement, make_strip (layout, id, FALSE));
