@@ -1,6 +1,7 @@
 #include "wk-navigate.h"
 #include "wk-overlay.h"
 #include "wk-report.h"
+#include "wk-three-way.h"
 #include "wk-time-sum.h"
 
 #define WIDTH 1200
@@ -22,7 +23,7 @@ subject_of (const WkFinding *finding)
 static int
 compare_ids (gconstpointer a, gconstpointer b)
 {
-  return (*(const WkUtid *) a > *(const WkUtid *) b) - (*(const WkUtid *) a < *(const WkUtid *) b);
+  return WK_THREE_WAY (*(const WkUtid *) a, *(const WkUtid *) b);
 }
 
 static int

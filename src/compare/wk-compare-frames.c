@@ -5,6 +5,7 @@
 #include "wk-compare-private.h"
 #include "wk-lookup.h"
 #include "wk-phases.h"
+#include "wk-three-way.h"
 
 #define HUNDRED 100
 
@@ -101,7 +102,7 @@ compare_durations (gconstpointer a, gconstpointer b)
   const WkTime first = ((const Frame *) a)->duration;
   const WkTime second = ((const Frame *) b)->duration;
 
-  return (first > second) - (first < second);
+  return WK_THREE_WAY (first, second);
 }
 
 static int
@@ -111,7 +112,7 @@ compare_starts (gconstpointer a, gconstpointer b, gpointer user_data)
   const WkTime first = wk_row_start (trace, ((const Frame *) a)->row);
   const WkTime second = wk_row_start (trace, ((const Frame *) b)->row);
 
-  return (first > second) - (first < second);
+  return WK_THREE_WAY (first, second);
 }
 
 /* Interpolates as the statistics do. The row is of the nearest frame that is no shorter. */

@@ -3,9 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "wk-error.h"
+#include "wk-three-way.h"
 #include "wk-user-file.h"
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 struct WkNotes
 {
@@ -84,8 +83,8 @@ wk_notes_is_blank (const WkNotes *notes)
 static int
 compare_ranges (const WkNote *a, const WkNote *b)
 {
-  return a->range.start != b->range.start ? COMPARE (a->range.start, b->range.start)
-                                          : COMPARE (b->range.end, a->range.end);
+  return a->range.start != b->range.start ? WK_THREE_WAY (a->range.start, b->range.start)
+                                          : WK_THREE_WAY (b->range.end, a->range.end);
 }
 
 static int
@@ -101,10 +100,10 @@ static int
 compare_contents (const WkNote *a, const WkNote *b)
 {
   if (a->deleted || b->deleted)
-    return COMPARE (b->deleted, a->deleted);
+    return WK_THREE_WAY (b->deleted, a->deleted);
   if (compare_ranges (a, b) != 0)
     return compare_ranges (a, b);
-  return a->color != b->color ? COMPARE (a->color, b->color) : g_strcmp0 (a->text, b->text);
+  return a->color != b->color ? WK_THREE_WAY (a->color, b->color) : g_strcmp0 (a->text, b->text);
 }
 
 /* Versions of the same moment are told apart by content, so that everyone picks the same. */

@@ -1,8 +1,7 @@
 #include "wk-stored-selection.h"
 
+#include "wk-three-way.h"
 #include "wk-user-file.h"
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* A track, a thread or a process. Those of equal names are told apart by their order, as "nth". */
 typedef struct
@@ -44,7 +43,7 @@ name_of (const WkTrace *trace, WkSelectionKind kind, guint32 id)
 static int
 compare_names (const Name *a, const Name *b)
 {
-  int order = COMPARE (a->owner, b->owner);
+  int order = WK_THREE_WAY (a->owner, b->owner);
 
   order = order != 0 ? order : strcmp (a->type, b->type);
   order = order != 0 ? order : strcmp (a->owner_text, b->owner_text);
@@ -58,7 +57,7 @@ compare_names_and_ids (gconstpointer first, gconstpointer second)
   const Name *b = second;
   const int order = compare_names (a, b);
 
-  return order != 0 ? order : COMPARE (a->id, b->id);
+  return order != 0 ? order : WK_THREE_WAY (a->id, b->id);
 }
 
 /* Returns the sorted names of the threads, of the processes or, for any other @kind, the tracks.
@@ -252,7 +251,7 @@ read_event (const WkTrace *trace, JsonObject *object)
 static int
 compare_tracks (gconstpointer a, gconstpointer b)
 {
-  return COMPARE (*(const WkTrackId *) a, *(const WkTrackId *) b);
+  return WK_THREE_WAY (*(const WkTrackId *) a, *(const WkTrackId *) b);
 }
 
 static GArray *

@@ -1,9 +1,9 @@
 #include "wk-stored-tracks.h"
 
+#include "wk-three-way.h"
 #include "wk-user-file.h"
 
 #define KEY(id) GUINT_TO_POINTER (id)
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* The bytes of an entry with a short name and one choice. */
 #define SMALL_ENTRY 56
@@ -188,13 +188,13 @@ worth_of (const WkChoice *choice)
 static int
 compare_worths (gconstpointer a, gconstpointer b)
 {
-  return COMPARE (worth_of (a), worth_of (b));
+  return WK_THREE_WAY (worth_of (a), worth_of (b));
 }
 
 static int
 compare_items (gconstpointer a, gconstpointer b)
 {
-  return COMPARE (((const WkChoice *) a)->item, ((const WkChoice *) b)->item);
+  return WK_THREE_WAY (((const WkChoice *) a)->item, ((const WkChoice *) b)->item);
 }
 
 static void

@@ -1,4 +1,5 @@
 #include "wk-cell.h"
+#include "wk-three-way.h"
 
 #include <glib/gi18n.h>
 
@@ -51,8 +52,6 @@ wk_cell_append_readable (const WkCell *cell, GString *out)
     wk_cell_append_plain (cell, out);
 }
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 static int
 rank (const WkCell *cell)
 {
@@ -81,8 +80,8 @@ wk_cell_compare (const WkCell *a, const WkCell *b)
   if (a->type == WK_CELL_TEXT)
     return g_ascii_strcasecmp (a->text, b->text);
   if (!is_real (a) && !is_real (b))
-    return ORDER (a->integer, b->integer);
-  return ORDER (number (a), number (b));
+    return WK_THREE_WAY (a->integer, b->integer);
+  return WK_THREE_WAY (number (a), number (b));
 }
 
 gboolean

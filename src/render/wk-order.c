@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "wk-call-style.h"
+#include "wk-three-way.h"
 #include "wk-time-sum.h"
 
 /* A thread without sections is idle if it ran for less than one part in this many. */
@@ -37,8 +38,6 @@ enum
 #define RANK_SURFACE_FLINGER ((guint64) G_MAXUINT32 + 1)
 #define RANK_SYSTEM_SERVER (RANK_SURFACE_FLINGER + 1)
 #define RANK_REST (RANK_SYSTEM_SERVER + 1)
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 static WkGlobals
 globals_of (WkTrackType type)
@@ -208,9 +207,9 @@ compare_track_groups (const WkTrace *trace, WkGroupId first, WkGroupId second)
         const int order = strverscmp (wk_trace_string (trace, trace->groups[a[i]].name),
                                       wk_trace_string (trace, trace->groups[b[i]].name));
 
-        return order != 0 ? order : COMPARE (a[i], b[i]);
+        return order != 0 ? order : WK_THREE_WAY (a[i], b[i]);
       }
-  return a_depth != b_depth ? COMPARE (a_depth, b_depth) : COMPARE (first, second);
+  return a_depth != b_depth ? WK_THREE_WAY (a_depth, b_depth) : WK_THREE_WAY (first, second);
 }
 
 static int
@@ -220,14 +219,14 @@ compare_members (gconstpointer first, gconstpointer second, gpointer trace)
   const WkMember *b = second;
 
   if (a->group != b->group)
-    return COMPARE (a->group, b->group);
+    return WK_THREE_WAY (a->group, b->group);
   if (a->rank != b->rank)
-    return COMPARE (a->rank, b->rank);
+    return WK_THREE_WAY (a->rank, b->rank);
   if (a->track_group != b->track_group)
     return compare_track_groups (trace, a->track_group, b->track_group);
   if (a->sort_index != b->sort_index)
-    return COMPARE (a->sort_index, b->sort_index);
-  return a->work != b->work ? COMPARE (b->work, a->work) : strverscmp (a->name, b->name);
+    return WK_THREE_WAY (a->sort_index, b->sort_index);
+  return a->work != b->work ? WK_THREE_WAY (b->work, a->work) : strverscmp (a->name, b->name);
 }
 
 static GArray *
@@ -325,9 +324,9 @@ static int
 compare_work (const WkGroup *a, const WkGroup *b)
 {
   if (a->is_profiled != b->is_profiled)
-    return COMPARE (b->is_profiled, a->is_profiled);
-  return a->cpu_time != b->cpu_time ? COMPARE (b->cpu_time, a->cpu_time)
-                                    : COMPARE (b->n_rows, a->n_rows);
+    return WK_THREE_WAY (b->is_profiled, a->is_profiled);
+  return a->cpu_time != b->cpu_time ? WK_THREE_WAY (b->cpu_time, a->cpu_time)
+                                    : WK_THREE_WAY (b->n_rows, a->n_rows);
 }
 
 /* The first app leads; without one, whatever is profiled and busiest. */
@@ -361,16 +360,16 @@ compare_groups (gconstpointer first, gconstpointer second)
   if (wk_group_is_log (a) != wk_group_is_log (b))
     return wk_group_is_log (a) ? -1 : 1;
   if (a->leads != b->leads)
-    return COMPARE (b->leads, a->leads);
+    return WK_THREE_WAY (b->leads, a->leads);
   if ((a->kind == WK_ITEM_GLOBALS) != (b->kind == WK_ITEM_GLOBALS))
     return a->kind == WK_ITEM_GLOBALS ? -1 : 1;
   if (a->is_profiled != b->is_profiled)
-    return COMPARE (b->is_profiled, a->is_profiled);
+    return WK_THREE_WAY (b->is_profiled, a->is_profiled);
   if (a->rank != b->rank)
-    return COMPARE (a->rank, b->rank);
+    return WK_THREE_WAY (a->rank, b->rank);
   if (a->sort_index != b->sort_index)
-    return COMPARE (a->sort_index, b->sort_index);
-  return compare_work (a, b) != 0 ? compare_work (a, b) : COMPARE (b->resident, a->resident);
+    return WK_THREE_WAY (a->sort_index, b->sort_index);
+  return compare_work (a, b) != 0 ? compare_work (a, b) : WK_THREE_WAY (b->resident, a->resident);
 }
 
 WkOrder

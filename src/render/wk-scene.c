@@ -1,4 +1,5 @@
 #include "wk-scene-private.h"
+#include "wk-three-way.h"
 
 #define OVERVIEW_HEIGHT 30
 #define RULER_HEIGHT 22
@@ -257,7 +258,7 @@ compare_tracks (gconstpointer first, gconstpointer second)
   WkTrackId a = *(const WkTrackId *) first;
   WkTrackId b = *(const WkTrackId *) second;
 
-  return (a > b) - (a < b);
+  return WK_THREE_WAY (a, b);
 }
 
 /* A track may be both pinned and in its own place, and must not count twice. */

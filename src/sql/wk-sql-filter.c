@@ -1,4 +1,5 @@
 #include "wk-sql-filter.h"
+#include "wk-three-way.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -199,7 +200,7 @@ compare_values (const void *left, const void *right)
 
   if (a->type == WK_CELL_TEXT)
     return strcmp (a->text, b->text);
-  return (a->integer > b->integer) - (a->integer < b->integer);
+  return WK_THREE_WAY (a->integer, b->integer);
 }
 
 static int

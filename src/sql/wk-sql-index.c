@@ -1,6 +1,7 @@
 #include "wk-sql-index.h"
 
 #include "wk-scratch.h"
+#include "wk-three-way.h"
 
 #define ROWS_PER_BUCKET_BITS 2
 #define CANCEL_CHECK_MASK 0xffff
@@ -130,7 +131,7 @@ compare_buckets (const void *left, const void *right)
   const WkRows *a = left;
   const WkRows *b = right;
 
-  return (a->first > b->first) - (a->first < b->first);
+  return WK_THREE_WAY (a->first, b->first);
 }
 
 guint64

@@ -8,6 +8,7 @@
 
 #include "wk-scratch.h"
 #include "wk-sql-database.h"
+#include "wk-three-way.h"
 
 #define WHOLE_PERCENT 100
 #define MEDIAN_PERCENT 50
@@ -32,7 +33,7 @@ compare_values (const void *left, const void *right)
   Value a = *(const Value *) left;
   Value b = *(const Value *) right;
 
-  return (a > b) - (a < b);
+  return WK_THREE_WAY (a, b);
 }
 
 static gsize

@@ -1,4 +1,5 @@
 #include "wk-sql-spans.h"
+#include "wk-three-way.h"
 
 /* About how many rows can be checked in the time of one binary search. */
 #define ROWS_PER_SEARCH 16
@@ -215,7 +216,7 @@ compare_spans (const void *left, const void *right)
   const WkRows *a = left;
   const WkRows *b = right;
 
-  return (a->first > b->first) - (a->first < b->first);
+  return WK_THREE_WAY (a->first, b->first);
 }
 
 /* Returns FALSE, having added nothing, if the column has no way to one of the values. */

@@ -7,6 +7,7 @@
 #include "wk-phases.h"
 #include "wk-sentences.h"
 #include "wk-survey.h"
+#include "wk-three-way.h"
 #include "wk-time-sum.h"
 
 /* Late starts are mentioned from one part in so many of the frames' own time. */
@@ -121,7 +122,7 @@ compare_frames (gconstpointer a, gconstpointer b, gpointer user_data)
   const guint32 first = data[*(const WkRow *) a].frame;
   const guint32 second = data[*(const WkRow *) b].frame;
 
-  return (first > second) - (first < second);
+  return WK_THREE_WAY (first, second);
 }
 
 /* A frame that drew nothing kept nobody waiting, unless it was stuck when the trace ended.

@@ -4,6 +4,7 @@
 #include "wk-phrases.h"
 #include "wk-sentences.h"
 #include "wk-survey.h"
+#include "wk-three-way.h"
 #include "wk-time-sum.h"
 
 /* Two frames at 60 Hz. */
@@ -178,7 +179,7 @@ earliest_first (gconstpointer a, gconstpointer b)
   const WkTime first = ((const WkRange *) a)->start;
   const WkTime second = ((const WkRange *) b)->start;
 
-  return (first > second) - (first < second);
+  return WK_THREE_WAY (first, second);
 }
 
 /* @ranges are sorted and do not overlap. */

@@ -2,6 +2,7 @@
  * counted with those, so it is not lost a second time here. */
 
 #include "wk-survey.h"
+#include "wk-three-way.h"
 #include "wk-time-sum.h"
 #include "wk-touches.h"
 
@@ -40,7 +41,7 @@ compare_starts (gconstpointer a, gconstpointer b)
   const WkTime first = ((const WkRange *) a)->start;
   const WkTime second = ((const WkRange *) b)->start;
 
-  return (first > second) - (first < second);
+  return WK_THREE_WAY (first, second);
 }
 
 static WkTime

@@ -1,6 +1,7 @@
 #include "wk-call-rows.h"
 
 #include "wk-bulk.h"
+#include "wk-three-way.h"
 
 /* Rows open by themselves, towards matches or along only children, while there are fewer. */
 #define MAX_ROWS_FOR_MATCHES 2000
@@ -130,7 +131,7 @@ compare_nodes (guint32 first, guint32 second, gpointer user_data)
   const gint64 right = wk_call_node_value (b, spec->key);
   const int order = spec->key == WK_BY_NAME ? g_ascii_strcasecmp (wk_calls_name (calls, a->name),
                                                                   wk_calls_name (calls, b->name))
-                                            : (left > right) - (left < right);
+                                            : WK_THREE_WAY (left, right);
 
   return spec->descending ? -order : order;
 }

@@ -6,6 +6,7 @@
 #include "wk-cell.h"
 #include "wk-matrix-reports.h"
 #include "wk-table-listing.h"
+#include "wk-three-way.h"
 #include "wk-viewport.h"
 
 enum
@@ -80,9 +81,9 @@ compare_reports (gconstpointer first, gconstpointer second, gpointer user_data)
   int order = strcmp (text_of (listing->trace, a, column), text_of (listing->trace, b, column));
 
   if (column == COLUMN_COST)
-    order = (a->cost > b->cost) - (a->cost < b->cost);
+    order = WK_THREE_WAY (a->cost, b->cost);
   else if (column == COLUMN_WHEN)
-    order = a->time != b->time ? (a->time > b->time) - (a->time < b->time) : (a > b) - (a < b);
+    order = a->time != b->time ? WK_THREE_WAY (a->time, b->time) : WK_THREE_WAY (a, b);
   return listing->descending ? -order : order;
 }
 
