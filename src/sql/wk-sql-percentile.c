@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "wk-quickselect.h"
 #include "wk-scratch.h"
 #include "wk-sql-database.h"
 #include "wk-three-way.h"
@@ -72,39 +73,7 @@ sort (Sample *sample)
   sample->n_sorted = sample->count;
 }
 
-/* Quickselect: puts at @rank what a sort would, with nothing greater before it or less after it. */
-static void
-select_rank (Value *values, gssize count, gssize rank)
-{
-  gssize low = 0;
-  gssize high = count - 1;
-
-  while (low < high)
-    {
-      Value pivot = values[low + (gssize) (g_random_double () * (double) (high - low))];
-      gssize left = low;
-      gssize right = high;
-
-      while (left <= right)
-        {
-          Value swap;
-
-          while (values[left] < pivot)
-            left++;
-          while (values[right] > pivot)
-            right--;
-          if (left > right)
-            break;
-          swap = values[left];
-          values[left++] = values[right];
-          values[right--] = swap;
-        }
-      if (right < rank)
-        low = left;
-      if (rank < left)
-        high = right;
-    }
-}
+WK_DEFINE_QUICKSELECT (select_rank, Value)
 
 /* Returns FALSE for NULL, and after an error. */
 static gboolean

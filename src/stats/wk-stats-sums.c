@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "wk-quickselect.h"
 #include "wk-stats-private.h"
 #include "wk-time-sum.h"
 
@@ -171,47 +172,17 @@ note_length (WkRow row, WkKey key, gpointer user_data)
   return TRUE;
 }
 
-/* Moves the value of rank @rank to that place, with none larger before it and none smaller after.
- * Random pivots keep this linear whatever the order. */
-static void
-select_rank (WkTime *values, gssize count, gssize rank, GRand *rand)
-{
-  for (gssize low = 0, high = count - 1; low < high;)
-    {
-      WkTime pivot = values[low + g_rand_int (rand) % (high - low + 1)];
-      gssize left = low;
-      gssize right = high;
-
-      while (left <= right)
-        {
-          while (values[left] < pivot)
-            left++;
-          while (values[right] > pivot)
-            right--;
-          if (left <= right)
-            {
-              WkTime swapped = values[left];
-
-              values[left++] = values[right];
-              values[right--] = swapped;
-            }
-        }
-      if (right < rank)
-        low = left;
-      if (rank < left)
-        high = right;
-    }
-}
+WK_DEFINE_QUICKSELECT (select_rank, WkTime)
 
 /* Interpolates between the two nearest ranks, as SQL's percentile () does, and rounds half up. */
 static WkTime
-percentile (WkTime *values, gssize count, int percent, GRand *rand)
+percentile (WkTime *values, gssize count, int percent)
 {
   gssize rank = (count - 1) * percent / HUNDRED;
   gssize fraction = (count - 1) * percent % HUNDRED;
   WkTime next = G_MAXINT64;
 
-  select_rank (values, count, rank, rand);
+  select_rank (values, count, rank);
   if (fraction == 0)
     return values[rank];
   for (gssize i = rank + 1; i < count; i++)
@@ -225,7 +196,6 @@ find_percentiles (Sums *sums, GCancellable *cancellable, GError **error)
   guint n_groups = sums->stats->n_groups;
   wk_autobulk gsize *next_length = wk_bulk_new0 (gsize, n_groups);
   g_auto (WkScratch) lengths = { 0 };
-  g_autoptr (GRand) rand = g_rand_new_with_seed (0);
   gsize n_lengths = 0;
 
   for (guint i = 0; i < n_groups; i++)
@@ -245,14 +215,14 @@ find_percentiles (Sums *sums, GCancellable *cancellable, GError **error)
 
       if (group->count > 0 && sums->stats->kind == WK_STATS_FRAME)
         {
-          group->frame.median = percentile (own, group->count, MEDIAN, rand);
-          group->frame.p95 = percentile (own, group->count, P95, rand);
-          group->frame.p99 = percentile (own, group->count, P99, rand);
+          group->frame.median = percentile (own, group->count, MEDIAN);
+          group->frame.p95 = percentile (own, group->count, P95);
+          group->frame.p99 = percentile (own, group->count, P99);
         }
       else if (group->count > 0)
         {
-          group->slice.median = percentile (own, group->count, MEDIAN, rand);
-          group->slice.p95 = percentile (own, group->count, P95, rand);
+          group->slice.median = percentile (own, group->count, MEDIAN);
+          group->slice.p95 = percentile (own, group->count, P95);
         }
     }
   return TRUE;
