@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "wk-call-style.h"
-#include "wk-calls-job.h"
+#include "wk-cli-calls.h"
 #include "wk-cli-resources.h"
 #include "wk-flame.h"
 #include "wk-id-map.h"
@@ -50,7 +50,7 @@ typedef struct
 
 typedef struct
 {
-  WkCallsJob *job;
+  WkCliCallsJob *job;
   const WkCallsInfo *info;
   const WkPalette *palette;
   GArray *frames; /* in pre-order */
@@ -91,7 +91,7 @@ css_color (WkColor color)
 static guint32
 function_of (Flame *flame, const WkCallNode *node)
 {
-  const WkCallsJob *job = flame->job;
+  const WkCliCallsJob *job = flame->job;
   const WkOrigin origin = job->diff != NULL
                               ? WK_ORIGIN_UNKNOWN
                               : wk_origins_get (job->origins, node->name, node->module);
@@ -127,7 +127,7 @@ add_frame (WkCallTree *tree, const WkCallNode *node, gpointer user_data)
 
   if (node->parent != NULL && node->total == 0)
     return WK_VISIT_SKIP;
-  if (!wk_calls_job_shows (flame->job, node) || node->depth > MOST_LEVELS ||
+  if (!wk_cli_calls_shows (flame->job, node) || node->depth > MOST_LEVELS ||
       (double) node->total < flame->thinning * node->depth * (double) flame->info->total)
     {
       flame->is_partial = TRUE;
@@ -147,7 +147,7 @@ add_frame (WkCallTree *tree, const WkCallNode *node, gpointer user_data)
 static gboolean
 list_frames (Flame *flame, GError **error)
 {
-  WkCallsJob *job = flame->job;
+  WkCliCallsJob *job = flame->job;
 
   for (;;)
     {
@@ -371,7 +371,7 @@ append_data (Flame *flame)
 static void
 append_picture (Flame *flame)
 {
-  const WkCallsJob *job = flame->job;
+  const WkCliCallsJob *job = flame->job;
   g_autofree char *file = g_filename_display_basename (job->cli.trace->path);
   g_autofree char *title = wk_spell_out (job->options.title != NULL ? job->options.title
                                                                     : g_str_equal (file, "-")
@@ -405,7 +405,7 @@ clear_function (gpointer function)
 }
 
 gboolean
-wk_calls_write_flame (WkCallsJob *job, GError **error)
+wk_calls_write_flame (WkCliCallsJob *job, GError **error)
 {
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (Frame));
   g_autoptr (GArray) functions = g_array_new (FALSE, FALSE, sizeof (Function));

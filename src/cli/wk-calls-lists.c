@@ -2,14 +2,14 @@
 
 #include <glib/gi18n.h>
 
-#include "wk-calls-job.h"
+#include "wk-cli-calls.h"
 #include "wk-matrix-reports.h"
 #include "wk-trace-cells.h"
 
 /* ---- Tables ---- */
 
 WkPrinter *
-wk_calls_printer_new (const WkCallsJob *job,
+wk_calls_printer_new (const WkCliCallsJob *job,
                       const WkPrinterColumn *columns,
                       const char *const *units,
                       guint count)
@@ -36,7 +36,7 @@ wk_calls_printer_new (const WkCallsJob *job,
 /* ---- The lists ---- */
 
 gboolean
-wk_calls_write_classes (WkCallsJob *job, GError **error)
+wk_calls_write_classes (WkCliCallsJob *job, GError **error)
 {
   static const WkPrinterColumn columns[] = {
     { "ts" },
@@ -68,7 +68,7 @@ wk_calls_write_classes (WkCallsJob *job, GError **error)
 }
 
 gboolean
-wk_calls_write_sources (WkCallsJob *job, GError **error)
+wk_calls_write_sources (WkCliCallsJob *job, GError **error)
 {
   static const WkPrinterColumn columns[] = {
     { "source", N_ ("Source") },
@@ -98,7 +98,7 @@ wk_calls_write_sources (WkCallsJob *job, GError **error)
 }
 
 gboolean
-wk_calls_write_dumps (WkCallsJob *job, GError **error)
+wk_calls_write_dumps (WkCliCallsJob *job, GError **error)
 {
   static const WkPrinterColumn columns[] = {
     { "dump", N_ ("Dump") }, { "source", N_ ("Source") }, { "ts" },
@@ -133,7 +133,7 @@ wk_calls_write_dumps (WkCallsJob *job, GError **error)
 }
 
 gboolean
-wk_calls_write_reports (WkCallsJob *job, GError **error)
+wk_calls_write_reports (WkCliCallsJob *job, GError **error)
 {
   static const WkPrinterColumn columns[] = {
     { "report", N_ ("Report") }, { "cost", N_ ("Cost") }, { "line", N_ ("Line") },

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "wk-calls-job.h"
+#include "wk-cli-calls.h"
 #include "wk-error.h"
 
 #define MOST_SUGGESTIONS 10
@@ -22,7 +22,7 @@ is_called (const WkCallSource *source, const char *typed)
 }
 
 static gboolean
-refuse_source (const WkCallsJob *job, GError **error)
+refuse_source (const WkCliCallsJob *job, GError **error)
 {
   g_autoptr (GString) list = g_string_new (NULL);
 
@@ -44,7 +44,7 @@ refuse_source (const WkCallsJob *job, GError **error)
 
 /* Takes the best source that fits all that was asked. */
 static gboolean
-choose_source (WkCallsJob *job, gboolean of_java_heap, GError **error)
+choose_source (WkCliCallsJob *job, gboolean of_java_heap, GError **error)
 {
   const WkCallsOptions *options = &job->options;
   const WkCallSource *exact = wk_call_sources_find (job->sources, options->source);
@@ -83,7 +83,7 @@ array_of (guint32 id)
 
 /* Dumps are numbered from 1 through all sources, as the view `dumps` lists them. */
 static gboolean
-choose_dump (WkCallsJob *job, const WkHeapDump **dump, GError **error)
+choose_dump (WkCliCallsJob *job, const WkHeapDump **dump, GError **error)
 {
   guint64 number = 0;
 
@@ -110,7 +110,7 @@ choose_dump (WkCallsJob *job, const WkHeapDump **dump, GError **error)
 }
 
 static gboolean
-choose_report (WkCallsJob *job, GError **error)
+choose_report (WkCliCallsJob *job, GError **error)
 {
   const WkTrace *trace = job->cli.trace;
   guint64 number;
@@ -129,7 +129,7 @@ choose_report (WkCallsJob *job, GError **error)
 }
 
 static gboolean
-choose_part (WkCallsJob *job, const WkHeapDump *dump, GError **error)
+choose_part (WkCliCallsJob *job, const WkHeapDump *dump, GError **error)
 {
   const WkCli *cli = &job->cli;
   WkCallRequest *request = &job->request;
@@ -211,7 +211,7 @@ refuse_function (const Functions *functions, const char *typed, const GArray *fo
 
 /* One list of functions to hide may serve many traces, so what it does not find is no error. */
 static void
-hide_functions (WkCallsJob *job, const Functions *functions)
+hide_functions (WkCliCallsJob *job, const Functions *functions)
 {
   job->request.hidden = g_array_new (FALSE, FALSE, sizeof (WkStringId));
   for (char **typed = job->options.hide; typed != NULL && *typed != NULL; typed++)
@@ -228,7 +228,7 @@ hide_functions (WkCallsJob *job, const Functions *functions)
 }
 
 static gboolean
-choose_functions (WkCallsJob *job, GError **error)
+choose_functions (WkCliCallsJob *job, GError **error)
 {
   WkCallRequest everything = wk_call_request (job->cli.trace, job->request.source);
   g_autoptr (WkCalls) calls = NULL;
@@ -260,7 +260,7 @@ choose_functions (WkCallsJob *job, GError **error)
 }
 
 gboolean
-wk_calls_job_ask (WkCallsJob *job, gboolean of_java_heap, GError **error)
+wk_cli_calls_ask (WkCliCallsJob *job, gboolean of_java_heap, GError **error)
 {
   const WkHeapDump *dump = NULL;
 

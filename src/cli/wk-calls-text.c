@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "wk-calls-job.h"
+#include "wk-cli-calls.h"
 #include "wk-trace-cells.h"
 
 /* Deeper rows give their depth as a number, or a deep tree's text would be mostly spaces. */
@@ -34,7 +34,7 @@ enum
 
 typedef struct
 {
-  const WkCallsJob *job;
+  const WkCliCallsJob *job;
   WkPrinter *printer;
   GArray *ids; /* (element-type gint64): by depth, of the last row */
   gint64 n_rows;
@@ -99,7 +99,7 @@ visit_row (WkCallTree *tree, const WkCallNode *node, gpointer user_data)
 {
   Rows *rows = user_data;
 
-  if (!wk_calls_job_shows (rows->job, node))
+  if (!wk_cli_calls_shows (rows->job, node))
     return WK_VISIT_SKIP;
   if (node->parent != NULL && !add_row (rows, node))
     return WK_VISIT_STOP;
@@ -108,7 +108,7 @@ visit_row (WkCallTree *tree, const WkCallNode *node, gpointer user_data)
 }
 
 static gboolean
-walk (const WkCallsJob *job,
+walk (const WkCliCallsJob *job,
       WkCallVisitor visit,
       gpointer user_data,
       GError **visit_error,
@@ -124,7 +124,7 @@ walk (const WkCallsJob *job,
 }
 
 gboolean
-wk_calls_write_tree (WkCallsJob *job, GError **error)
+wk_calls_write_tree (WkCliCallsJob *job, GError **error)
 {
   const WkCallsInfo *info = wk_calls_info (job->calls);
   const WkPrinterColumn columns[N_COLUMNS] = {
@@ -164,7 +164,7 @@ typedef struct Stacks Stacks;
 
 struct Stacks
 {
-  const WkCallsJob *job;
+  const WkCliCallsJob *job;
   void (*append) (const Stacks *stacks, const char *value);
   GPtrArray *names; /* of the stack, from the root, as they are written */
   GString *out;
@@ -219,12 +219,12 @@ visit_stack (WkCallTree *tree, const WkCallNode *node, gpointer user_data)
 
   if (node->parent == NULL)
     return WK_VISIT_DESCEND;
-  if (node->total == 0 || !wk_calls_job_shows (stacks->job, node))
+  if (node->total == 0 || !wk_cli_calls_shows (stacks->job, node))
     return WK_VISIT_SKIP;
   g_ptr_array_set_size (stacks->names, (int) node->depth - 1);
   g_ptr_array_add (stacks->names, written_name (stacks, node));
   children = wk_call_tree_children (tree, node, &count);
-  for (guint i = 0; i < count && wk_calls_job_shows (stacks->job, &children[i]); i++)
+  for (guint i = 0; i < count && wk_cli_calls_shows (stacks->job, &children[i]); i++)
     rest -= children[i].total;
   if (rest > 0)
     stacks->append (stacks,
@@ -236,7 +236,7 @@ visit_stack (WkCallTree *tree, const WkCallNode *node, gpointer user_data)
 }
 
 static gboolean
-write_stacks (const WkCallsJob *job,
+write_stacks (const WkCliCallsJob *job,
               void (*append) (const Stacks *stacks, const char *value),
               GError **error)
 {
@@ -249,13 +249,13 @@ write_stacks (const WkCallsJob *job,
 }
 
 gboolean
-wk_calls_write_folded (WkCallsJob *job, GError **error)
+wk_calls_write_folded (WkCliCallsJob *job, GError **error)
 {
   return write_stacks (job, append_folded, error);
 }
 
 gboolean
-wk_calls_write_dtrace (WkCallsJob *job, GError **error)
+wk_calls_write_dtrace (WkCliCallsJob *job, GError **error)
 {
   return write_stacks (job, append_dtrace, error);
 }

@@ -1,6 +1,6 @@
 #include <glib/gi18n.h>
 
-#include "wk-calls-job.h"
+#include "wk-cli-calls.h"
 #include "wk-error.h"
 
 /* A whole Bottom Up has a row for every frame of every stack. */
@@ -18,7 +18,7 @@ typedef enum
 typedef struct
 {
   const char *id;
-  gboolean (*write) (WkCallsJob *job, GError **error);
+  gboolean (*write) (WkCliCallsJob *job, GError **error);
   ViewFlags flags;
   WkTreeShape shape;
 } View;
@@ -37,14 +37,14 @@ static const View views[] = {
 
 typedef struct
 {
-  WkCallsJob job;
+  WkCliCallsJob job;
   const View *view;
 } Command;
 
 static void
 clear_command (Command *command)
 {
-  WkCallsJob *job = &command->job;
+  WkCliCallsJob *job = &command->job;
   WkCallsOptions *options = &job->options;
   char *const texts[] = {
     options->view,        options->output, options->source,   options->measure,
@@ -135,7 +135,7 @@ check_options_apply (const Command *command, GError **error)
 }
 
 static gboolean
-parse_depth (WkCallsJob *job, GError **error)
+parse_depth (WkCliCallsJob *job, GError **error)
 {
   guint64 depth = job->shape == WK_TREE_BOTTOM_UP ? BOTTOM_UP_DEPTH : 0;
 
@@ -147,7 +147,7 @@ parse_depth (WkCallsJob *job, GError **error)
 }
 
 static gboolean
-parse_percent (WkCallsJob *job, GError **error)
+parse_percent (WkCliCallsJob *job, GError **error)
 {
   const char *text = job->options.min_percent != NULL ? job->options.min_percent : "0";
   char *end;
@@ -159,7 +159,7 @@ parse_percent (WkCallsJob *job, GError **error)
 }
 
 static gboolean
-parse_order (WkCallsJob *job, GError **error)
+parse_order (WkCliCallsJob *job, GError **error)
 {
   static const char *const orders[] = {
     [WK_CALLS_BY_TOTAL] = "total",
@@ -178,7 +178,7 @@ parse_order (WkCallsJob *job, GError **error)
 static gboolean
 check_options (Command *command, GError **error)
 {
-  WkCallsJob *job = &command->job;
+  WkCliCallsJob *job = &command->job;
   WkCallsOptions *options = &job->options;
 
   if (g_strcmp0 (options->output, "-") == 0)
@@ -202,7 +202,7 @@ check_options (Command *command, GError **error)
 /* ---- Running ---- */
 
 static void
-warn_of_result (const WkCallsJob *job)
+warn_of_result (const WkCliCallsJob *job)
 {
   g_autofree char *caveats = wk_calls_caveats (job->calls);
 
@@ -213,7 +213,7 @@ warn_of_result (const WkCallsJob *job)
 }
 
 static gboolean
-merge (WkCallsJob *job, GError **error)
+merge (WkCliCallsJob *job, GError **error)
 {
   g_autofree char *typed =
       job->options.packages != NULL ? g_utf8_make_valid (job->options.packages, -1) : NULL;
@@ -239,12 +239,12 @@ write_view (GOutputStream *stream, gpointer user_data, GError **error)
 static gboolean
 run (Command *command, GError **error)
 {
-  WkCallsJob *job = &command->job;
+  WkCliCallsJob *job = &command->job;
   const View *view = command->view;
 
   job->sources = wk_call_sources_new (job->cli.trace);
   if ((view->flags & OF_SOURCE) &&
-      !wk_calls_job_ask (job, view->write == wk_calls_write_classes, error))
+      !wk_cli_calls_ask (job, view->write == wk_calls_write_classes, error))
     return FALSE;
   if ((view->flags & OF_STACKS) && !merge (job, error))
     return FALSE;

@@ -1,7 +1,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "wk-calls-job.h"
+#include "wk-cli-calls.h"
 #include "wk-compare-output.h"
 #include "wk-error.h"
 
@@ -233,7 +233,7 @@ choose_process (Command *command, GError **error)
 static gboolean
 write_flame (GOutputStream *stream, gpointer user_data, GError **error)
 {
-  WkCallsJob *job = user_data;
+  WkCliCallsJob *job = user_data;
 
   job->stream = stream;
   return wk_calls_write_flame (job, error);
@@ -269,7 +269,7 @@ save_flame (const Command *command, GError **error)
       source != NULL ? wk_flame_diff_new (command->comparison, source, wk_cli_cancellable (), error)
                      : NULL;
   g_autofree char *title = wk_compare_title (&command->request);
-  WkCallsJob job = {
+  WkCliCallsJob job = {
     .cli.trace = command->request.traces[WK_AFTER],
     .options = { .title = title, .width = WK_FLAME_WIDTH, .dark = command->dark },
     .shape = WK_TREE_TOP_DOWN,

@@ -116,7 +116,7 @@ print_records (WkDatFile *file)
 
   for (; record != NULL; record = wk_dat_file_next (file))
     {
-      WkLine line = { output.text + output.length, output.text + output.length + MAX_LINE };
+      WkPrintout line = { output.text + output.length, output.text + output.length + MAX_LINE };
 
       wk_event_printer_print (printer, record, &line);
       *line.at++ = '\n';

@@ -115,30 +115,30 @@ event_type_new (struct tep_event *event)
 }
 
 static void
-print_lost (const struct tep_record *record, WkLine *line)
+print_lost (const struct tep_record *record, WkPrintout *line)
 {
-  char text[sizeof "CPU: [LOST  EVENTS]\n" + 2 * WK_LINE_DIGITS];
+  char text[sizeof "CPU: [LOST  EVENTS]\n" + 2 * WK_PRINTOUT_DIGITS];
   int length = record->missed_events > 0
                    ? g_snprintf (text, sizeof text, "CPU:%d [LOST %lld EVENTS]\n", record->cpu,
                                  record->missed_events)
                    : g_snprintf (text, sizeof text, "CPU:%d [LOST EVENTS]\n", record->cpu);
 
-  wk_line_add (line, text, length);
+  wk_printout_add (line, text, length);
 }
 
 static void
-print_task (const WkEventPrinter *printer, struct tep_record *record, WkLine *line)
+print_task (const WkEventPrinter *printer, struct tep_record *record, WkPrintout *line)
 {
   int tid = tep_data_pid (printer->tep, record);
   const char *name = tep_data_comm_from_pid (printer->tep, tid);
 
-  wk_line_pad (line, ' ', TASK_WIDTH - (gssize) strnlen (name, TASK_WIDTH));
-  wk_line_add_text (line, name, TASK_WIDTH);
-  wk_line_add_char (line, '-');
-  wk_line_add_decimal (line, (guint) tid, 0);
-  wk_line_add (line, " [", strlen (" ["));
-  wk_line_add_decimal (line, (guint) record->cpu, CPU_DIGITS);
-  wk_line_add (line, "] ", strlen ("] "));
+  wk_printout_pad (line, ' ', TASK_WIDTH - (gssize) strnlen (name, TASK_WIDTH));
+  wk_printout_add_text (line, name, TASK_WIDTH);
+  wk_printout_add_char (line, '-');
+  wk_printout_add_decimal (line, (guint) tid, 0);
+  wk_printout_add (line, " [", strlen (" ["));
+  wk_printout_add_decimal (line, (guint) record->cpu, CPU_DIGITS);
+  wk_printout_add (line, "] ", strlen ("] "));
 }
 
 /* Picks from @letters by two bits of @flags: neither, the first, the second, both. */
@@ -149,7 +149,7 @@ pick (const char *letters, int flags, int first, int second)
 }
 
 static void
-print_flags (const WkEventPrinter *printer, struct tep_record *record, WkLine *line)
+print_flags (const WkEventPrinter *printer, struct tep_record *record, WkPrintout *line)
 {
   static const char depths[] = ".123456789abcdef";
   int flags = tep_data_flags (printer->tep, record);
@@ -163,28 +163,28 @@ print_flags (const WkEventPrinter *printer, struct tep_record *record, WkLine *l
     ' ',
   };
 
-  wk_line_add (line, text, sizeof text);
+  wk_printout_add (line, text, sizeof text);
 }
 
 static void
-print_time (const WkEventPrinter *printer, guint64 time, WkLine *line)
+print_time (const WkEventPrinter *printer, guint64 time, WkPrintout *line)
 {
   if (printer->counts_ticks)
-    wk_line_add_decimal (line, time, 0);
+    wk_printout_add_decimal (line, time, 0);
   else
     {
-      wk_line_add_decimal (line, time / NANOSECONDS_PER_SECOND, 0);
-      wk_line_add_char (line, '.');
-      wk_line_add_decimal (line, time % NANOSECONDS_PER_SECOND, NANOSECOND_DIGITS);
+      wk_printout_add_decimal (line, time / NANOSECONDS_PER_SECOND, 0);
+      wk_printout_add_char (line, '.');
+      wk_printout_add_decimal (line, time % NANOSECONDS_PER_SECOND, NANOSECOND_DIGITS);
     }
-  wk_line_add (line, ": ", strlen (": "));
+  wk_printout_add (line, ": ", strlen (": "));
 }
 
 static void
 print_with_library (WkEventPrinter *printer,
                     const struct tep_event *event,
                     struct tep_record *record,
-                    WkLine *line)
+                    WkPrintout *line)
 {
   gboolean has_format = (event->flags & TEP_EVENT_FL_FAILED) == 0;
   const char *text;
@@ -194,11 +194,11 @@ print_with_library (WkEventPrinter *printer,
                    has_format ? TEP_PRINT_INFO : TEP_PRINT_INFO_RAW);
   trace_seq_terminate (&printer->scratch);
   text = printer->scratch.buffer;
-  wk_line_add_text (line, text + strspn (text, " \t"), G_MAXSIZE);
+  wk_printout_add_text (line, text + strspn (text, " \t"), G_MAXSIZE);
 }
 
 void
-wk_event_printer_print (WkEventPrinter *printer, struct tep_record *record, WkLine *line)
+wk_event_printer_print (WkEventPrinter *printer, struct tep_record *record, WkPrintout *line)
 {
   guint16 id = (guint16) tep_data_type (printer->tep, record);
   const EventType *type;
@@ -215,14 +215,14 @@ wk_event_printer_print (WkEventPrinter *printer, struct tep_record *record, WkLi
 
   if (type->event == NULL)
     {
-      wk_line_add_text (line, "unknown_event: id=", G_MAXSIZE);
-      wk_line_add_decimal (line, id, 0);
+      wk_printout_add_text (line, "unknown_event: id=", G_MAXSIZE);
+      wk_printout_add_decimal (line, id, 0);
       return;
     }
   if (type->needs_name)
     {
-      wk_line_add_text (line, type->event->name, G_MAXSIZE);
-      wk_line_add (line, ": ", strlen (": "));
+      wk_printout_add_text (line, type->event->name, G_MAXSIZE);
+      wk_printout_add (line, ": ", strlen (": "));
     }
   if (type->format != NULL)
     wk_print_format_print (type->format, record, line);

@@ -369,15 +369,15 @@ wk_expression_number (const WkExpression *expression, const struct tep_record *r
 }
 
 static void
-print_characters (const struct tep_record *record, guint64 offset, guint64 limit, WkLine *line)
+print_characters (const struct tep_record *record, guint64 offset, guint64 limit, WkPrintout *line)
 {
   if (offset < (guint64) record->size)
-    wk_line_add_text (line, (const char *) record->data + offset,
-                      MIN (limit, record->size - offset));
+    wk_printout_add_text (line, (const char *) record->data + offset,
+                          MIN (limit, record->size - offset));
 }
 
 static void
-print_located (const WkExpression *field, const struct tep_record *record, WkLine *line)
+print_located (const WkExpression *field, const struct tep_record *record, WkPrintout *line)
 {
   guint64 location = read_field (field, record);
   guint64 base = field->is_relative ? (guint64) field->offset + field->size : 0;
@@ -387,7 +387,7 @@ print_located (const WkExpression *field, const struct tep_record *record, WkLin
 
 /* Prints the name of a value, or of each of its flags, and then in hex what has no name. */
 static void
-print_names (const WkExpression *expression, const struct tep_record *record, WkLine *line)
+print_names (const WkExpression *expression, const struct tep_record *record, WkPrintout *line)
 {
   guint64 value = wk_expression_number (expression->operands[0], record);
   gboolean is_flags = expression->kind == FLAGS;
@@ -400,8 +400,8 @@ print_names (const WkExpression *expression, const struct tep_record *record, Wk
       if (is_flags ? name->value == 0 || (value & name->value) != name->value
                    : value != name->value)
         continue;
-      wk_line_add_text (line, separator, G_MAXSIZE);
-      wk_line_add_text (line, name->name, G_MAXSIZE);
+      wk_printout_add_text (line, separator, G_MAXSIZE);
+      wk_printout_add_text (line, name->name, G_MAXSIZE);
       value &= ~name->value;
       if (value == 0)
         return;
@@ -410,18 +410,20 @@ print_names (const WkExpression *expression, const struct tep_record *record, Wk
 
   if (value != 0 || !is_flags)
     {
-      wk_line_add_text (line, separator, G_MAXSIZE);
-      wk_line_add_hex (line, value);
+      wk_printout_add_text (line, separator, G_MAXSIZE);
+      wk_printout_add_hex (line, value);
     }
 }
 
 void
-wk_expression_print (const WkExpression *expression, const struct tep_record *record, WkLine *line)
+wk_expression_print (const WkExpression *expression,
+                     const struct tep_record *record,
+                     WkPrintout *line)
 {
   switch (expression->kind)
     {
     case LITERAL:
-      wk_line_add_text (line, expression->text, G_MAXSIZE);
+      wk_printout_add_text (line, expression->text, G_MAXSIZE);
       break;
     case CHARACTERS:
       print_characters (record, expression->offset,

@@ -5,7 +5,7 @@
 
 #include <event-parse.h>
 
-#include "wk-line.h"
+#include "wk-printout.h"
 
 typedef struct WkExpression WkExpression;
 
@@ -16,8 +16,9 @@ void wk_expression_free (WkExpression *expression);
 
 /* A field that is not inside @record reads as 0, or as no text. */
 guint64 wk_expression_number (const WkExpression *expression, const struct tep_record *record);
-void
-wk_expression_print (const WkExpression *expression, const struct tep_record *record, WkLine *line);
+void wk_expression_print (const WkExpression *expression,
+                          const struct tep_record *record,
+                          WkPrintout *line);
 
 /* Converts @value as C does to an integer of @size bytes, from 1 to 8, and back. */
 static inline guint64

@@ -52,7 +52,7 @@ parse_text (const char *at, GString *text)
         return at;
       if (c == '\\' && at[1] != '\0')
         c = strchr ("nrt", *++at) != NULL ? ' ' : *at;
-      g_string_append_c (text, wk_line_flatten (c));
+      g_string_append_c (text, wk_printout_flatten (c));
     }
   return NULL;
 }
@@ -135,30 +135,30 @@ wk_print_format_new (struct tep_event *event, const char *format, const struct t
 }
 
 static void
-print_function (struct tep_handle *tep, guint64 address, gboolean with_offset, WkLine *line)
+print_function (struct tep_handle *tep, guint64 address, gboolean with_offset, WkPrintout *line)
 {
   const char *name = tep_find_function (tep, address);
 
   if (name == NULL)
     {
-      wk_line_add_hex (line, address);
+      wk_printout_add_hex (line, address);
       return;
     }
 
-  wk_line_add_text (line, name, G_MAXSIZE);
+  wk_printout_add_text (line, name, G_MAXSIZE);
   if (with_offset)
     {
-      wk_line_add_char (line, '+');
-      wk_line_add_hex (line, address - tep_find_function_address (tep, address));
+      wk_printout_add_char (line, '+');
+      wk_printout_add_hex (line, address - tep_find_function_address (tep, address));
     }
 }
 
 static void
-print_number (const WkPrintFormat *self, const Step *step, guint64 value, WkLine *line)
+print_number (const WkPrintFormat *self, const Step *step, guint64 value, WkPrintout *line)
 {
   gboolean is_signed = step->conversion == 'd' || step->conversion == 'i';
   int zeros_to = step->pad_with_zeros && !step->pad_after ? step->width : 0;
-  char digits[WK_LINE_DIGITS];
+  char digits[WK_PRINTOUT_DIGITS];
   char *end = digits + sizeof digits;
   const char *start;
 
@@ -167,38 +167,38 @@ print_number (const WkPrintFormat *self, const Step *step, guint64 value, WkLine
     {
     case 'c':
       if ((char) value != '\0')
-        wk_line_add_char (line, wk_line_flatten ((char) value));
+        wk_printout_add_char (line, wk_printout_flatten ((char) value));
       break;
     case 'p':
-      wk_line_add_hex (line, value);
+      wk_printout_add_hex (line, value);
       break;
     case FUNCTION:
     case FUNCTION_OFFSET:
       print_function (self->tep, value, step->conversion == FUNCTION_OFFSET, line);
       break;
     case 'x':
-      start = wk_line_digits (end, value, 16);
-      wk_line_pad (line, '0', zeros_to - (end - start));
-      wk_line_add (line, start, end - start);
+      start = wk_printout_digits (end, value, 16);
+      wk_printout_pad (line, '0', zeros_to - (end - start));
+      wk_printout_add (line, start, end - start);
       break;
     default:
       if (is_signed && (gint64) value < 0)
         {
-          wk_line_add_char (line, '-');
+          wk_printout_add_char (line, '-');
           value = -value;
           zeros_to--;
         }
-      wk_line_add_decimal (line, value, zeros_to);
+      wk_printout_add_decimal (line, value, zeros_to);
     }
 }
 
 /* Pads what was printed from @start with spaces. */
 static void
-widen (const Step *step, char *start, WkLine *line)
+widen (const Step *step, char *start, WkPrintout *line)
 {
   gssize length = line->at - start;
 
-  wk_line_pad (line, ' ', step->width - length);
+  wk_printout_pad (line, ' ', step->width - length);
   if (!step->pad_after)
     {
       memmove (line->at - length, start, length);
@@ -207,13 +207,15 @@ widen (const Step *step, char *start, WkLine *line)
 }
 
 void
-wk_print_format_print (const WkPrintFormat *format, const struct tep_record *record, WkLine *line)
+wk_print_format_print (const WkPrintFormat *format,
+                       const struct tep_record *record,
+                       WkPrintout *line)
 {
   for (const Step *step = &g_array_index (format->steps, Step, 0);; step++)
     {
       char *start;
 
-      wk_line_add (line, step->text->str, step->text->len);
+      wk_printout_add (line, step->text->str, step->text->len);
       if (step->argument == NULL)
         return;
 

@@ -13,7 +13,8 @@ WkPrintFormat *
 wk_print_format_new (struct tep_event *event, const char *format, const struct tep_print_arg *args);
 void wk_print_format_free (WkPrintFormat *format);
 
-void
-wk_print_format_print (const WkPrintFormat *format, const struct tep_record *record, WkLine *line);
+void wk_print_format_print (const WkPrintFormat *format,
+                            const struct tep_record *record,
+                            WkPrintout *line);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WkPrintFormat, wk_print_format_free)

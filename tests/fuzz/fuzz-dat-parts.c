@@ -52,7 +52,7 @@ print (const guint8 *data, gsize size)
   for (const struct tep_print_arg *args = event->print_fmt.args; args != NULL; args = args->next)
     {
       g_autoptr (WkPrintFormat) format = wk_print_format_new (event, text, args);
-      WkLine line = { out, out + LINE_SIZE };
+      WkPrintout line = { out, out + LINE_SIZE };
 
       if (format != NULL)
         wk_print_format_print (format, &record, &line);

@@ -37,7 +37,7 @@ compare_once (GRand *random, struct tep_event *event, const WkPrintFormat *forma
   guint8 data[RECORD_SIZE] = { event->id & 0xff, event->id >> 8 };
   struct tep_record record = { .data = data, .size = sizeof data };
   char text[RECORD_SIZE];
-  WkLine line = { text, text + sizeof text - 1 };
+  WkPrintout line = { text, text + sizeof text - 1 };
   g_autoptr (GString) expected = NULL;
   struct trace_seq library;
 

@@ -49,13 +49,13 @@ typedef struct
       *diff; /* (nullable): of .calls, in place of .origins, for a differential flame graph */
 
   GOutputStream *stream; /* or NULL for standard output */
-} WkCallsJob;
+} WkCliCallsJob;
 
 /* Fills .request from the options and .sources. With @of_java_heap, no other source will do. */
-gboolean wk_calls_job_ask (WkCallsJob *job, gboolean of_java_heap, GError **error);
+gboolean wk_cli_calls_ask (WkCliCallsJob *job, gboolean of_java_heap, GError **error);
 
 static inline gboolean
-wk_calls_job_shows (const WkCallsJob *job, const WkCallNode *node)
+wk_cli_calls_shows (const WkCliCallsJob *job, const WkCallNode *node)
 {
   return node->depth <= job->depth &&
          (double) node->total >= job->least_share * (double) wk_calls_info (job->calls)->total;
@@ -63,17 +63,17 @@ wk_calls_job_shows (const WkCallsJob *job, const WkCallNode *node)
 
 /* The titles of @columns are untranslated. @units (nullable) has for each column NULL, or a
  * translated unit to follow its title. */
-WkPrinter *wk_calls_printer_new (const WkCallsJob *job,
+WkPrinter *wk_calls_printer_new (const WkCliCallsJob *job,
                                  const WkPrinterColumn *columns,
                                  const char *const *units,
                                  guint count);
 
 /* The views. */
-gboolean wk_calls_write_tree (WkCallsJob *job, GError **error);
-gboolean wk_calls_write_folded (WkCallsJob *job, GError **error);
-gboolean wk_calls_write_dtrace (WkCallsJob *job, GError **error);
-gboolean wk_calls_write_flame (WkCallsJob *job, GError **error);
-gboolean wk_calls_write_classes (WkCallsJob *job, GError **error);
-gboolean wk_calls_write_sources (WkCallsJob *job, GError **error);
-gboolean wk_calls_write_dumps (WkCallsJob *job, GError **error);
-gboolean wk_calls_write_reports (WkCallsJob *job, GError **error);
+gboolean wk_calls_write_tree (WkCliCallsJob *job, GError **error);
+gboolean wk_calls_write_folded (WkCliCallsJob *job, GError **error);
+gboolean wk_calls_write_dtrace (WkCliCallsJob *job, GError **error);
+gboolean wk_calls_write_flame (WkCliCallsJob *job, GError **error);
+gboolean wk_calls_write_classes (WkCliCallsJob *job, GError **error);
+gboolean wk_calls_write_sources (WkCliCallsJob *job, GError **error);
+gboolean wk_calls_write_dumps (WkCliCallsJob *job, GError **error);
+gboolean wk_calls_write_reports (WkCliCallsJob *job, GError **error);
