@@ -38,7 +38,7 @@ measure_object (JsonObject *object)
 }
 
 static JsonObject *
-write_view (const WkViewpoint *viewpoint, const WkTrace *trace, gsize selection_room)
+write_view (WkViewpoint *viewpoint, const WkTrace *trace, gsize selection_room)
 {
   JsonObject *view = json_object_new ();
   g_autoptr (JsonObject) selection = wk_selection_to_json (trace, &viewpoint->selection);
@@ -48,21 +48,54 @@ write_view (const WkViewpoint *viewpoint, const WkTrace *trace, gsize selection_
   json_object_set_int_member (view, "scroll", viewpoint->scroll);
   if (selection != NULL && measure_object (selection) <= selection_room)
     json_object_set_object_member (view, "selection", g_steal_pointer (&selection));
+  else if (viewpoint->selection.kind != WK_SELECTION_NONE)
+    {
+      json_object_set_boolean_member (view, "selection_left_out", TRUE);
+      viewpoint->left_out |= WK_LEFT_OUT_SELECTION;
+    }
   return view;
+}
+
+static void
+write_tracks (WkViewpoint *viewpoint, const WkTree *tree, gsize room, JsonObject *root)
+{
+  guint n_kept;
+
+  json_object_set_array_member (
+      root, "tracks", wk_choices_to_json_within (tree, viewpoint->choices, room, &n_kept));
+  if (n_kept < viewpoint->choices->len)
+    {
+      json_object_set_boolean_member (root, "tracks_left_out", TRUE);
+      viewpoint->left_out |= WK_LEFT_OUT_TRACKS;
+    }
 }
 
 /* Each half has a fixed share, since the store writes one without looking at the other. */
 void
-wk_viewpoint_write (const WkViewpoint *viewpoint, const WkTree *tree, JsonObject *root)
+wk_viewpoint_write (WkViewpoint *viewpoint, const WkTree *tree, JsonObject *root)
 {
   const gsize taken = measure_object (root);
   const gsize room = WK_USER_FILE_MAX_SIZE - MIN (taken, WK_USER_FILE_MAX_SIZE);
 
+  viewpoint->left_out = 0;
   if (viewpoint->has_view)
     json_object_set_object_member (root, "view", write_view (viewpoint, tree->trace, room / 4));
   if (viewpoint->choices != NULL)
-    json_object_set_array_member (
-        root, "tracks", wk_choices_to_json_within (tree, viewpoint->choices, room / 3 * 2));
+    write_tracks (viewpoint, tree, room / 3 * 2, root);
+}
+
+void
+wk_viewpoint_overlay (JsonObject *root, JsonObject *from)
+{
+  JsonObjectIter iter;
+  const char *name;
+  JsonNode *node;
+
+  if (json_object_has_member (from, "tracks"))
+    json_object_remove_member (root, "tracks_left_out");
+  json_object_iter_init (&iter, from);
+  while (json_object_iter_next (&iter, &name, &node))
+    json_object_set_member (root, name, json_node_copy (node));
 }
 
 WkViewpoint
@@ -79,6 +112,10 @@ wk_viewpoint_read (JsonObject *root, const WkTree *tree)
   };
 
   viewpoint.has_view = viewpoint.view.start < viewpoint.view.end;
+  if (wk_member_boolean (view, "selection_left_out", FALSE))
+    viewpoint.left_out |= WK_LEFT_OUT_SELECTION;
+  if (wk_member_boolean (root, "tracks_left_out", FALSE))
+    viewpoint.left_out |= WK_LEFT_OUT_TRACKS;
   return viewpoint;
 }
 
@@ -150,7 +187,7 @@ gboolean
 wk_place_file_write (const char *path,
                      const WkIdentity *trace,
                      const WkNotes *notes,
-                     const WkViewpoint *viewpoint,
+                     WkViewpoint *viewpoint,
                      const WkTree *tree,
                      GError **error)
 {

@@ -13,6 +13,13 @@
 
 extern const WkUserFormat wk_place_format;
 
+/* What was too large for a file. */
+typedef enum
+{
+  WK_LEFT_OUT_SELECTION = 1 << 0,
+  WK_LEFT_OUT_TRACKS = 1 << 1, /* some of the choices */
+} WkLeftOut;
+
 /* Where the user is, in the ids of one tree and its trace. Either half may be missing. */
 typedef struct
 {
@@ -22,13 +29,19 @@ typedef struct
   WkSelection selection;
 
   GArray *choices; /* (element-type WkChoice) (nullable) */
+
+  WkLeftOut left_out; /* set by reading and by writing; the user must be told */
 } WkViewpoint;
 
 void wk_viewpoint_clear (WkViewpoint *viewpoint);
 
 /* Sets the members of @root for the halves that @viewpoint has. A selection and tracks are left out
- * as far as they would make the file too large. */
-void wk_viewpoint_write (const WkViewpoint *viewpoint, const WkTree *tree, JsonObject *root);
+ * as far as they would make the file too large, and the file says so. */
+void wk_viewpoint_write (WkViewpoint *viewpoint, const WkTree *tree, JsonObject *root);
+
+/* Copies the members of @from to @root, so that each half that it has replaces the one there. */
+void wk_viewpoint_overlay (JsonObject *root, JsonObject *from);
+
 WkViewpoint wk_viewpoint_read (JsonObject *root, const WkTree *tree);
 
 /* A file that has been read. */
@@ -58,7 +71,7 @@ char *wk_place_file_find_trace (const WkPlaceFile *file);
 gboolean wk_place_file_write (const char *path,
                               const WkIdentity *trace,
                               const WkNotes *notes,
-                              const WkViewpoint *viewpoint,
+                              WkViewpoint *viewpoint,
                               const WkTree *tree,
                               GError **error);
 

@@ -262,13 +262,7 @@ wk_place_store_disown (WkPlaceStore *store, GError **error)
 static gboolean
 set_members (JsonObject *root, gpointer user_data)
 {
-  JsonObjectIter iter;
-  const char *name;
-  JsonNode *node;
-
-  json_object_iter_init (&iter, user_data);
-  while (json_object_iter_next (&iter, &name, &node))
-    json_object_set_member (root, name, json_node_copy (node));
+  wk_viewpoint_overlay (root, user_data);
   return TRUE;
 }
 
@@ -281,18 +275,15 @@ wk_place_store_read_viewpoint (WkPlaceStore *store, const WkTree *tree)
   g_autoptr (JsonObject) root = json_object_new ();
 
   if (beside != NULL && wk_place_file_fits (beside, wk_place_store_identity (store)))
-    set_members (root, beside->root);
+    wk_viewpoint_overlay (root, beside->root);
   if (own != NULL)
-    set_members (root, own->root);
+    wk_viewpoint_overlay (root, own->root);
   return wk_viewpoint_read (root, tree);
 }
 
 gboolean
-wk_place_store_write_viewpoint (WkPlaceStore *store,
-                                const WkViewpoint *viewpoint,
-                                const WkTree *tree,
-                                char **notice,
-                                GError **error)
+wk_place_store_write_viewpoint (
+    WkPlaceStore *store, WkViewpoint *viewpoint, const WkTree *tree, char **notice, GError **error)
 {
   g_autofree char *path = path_in (store, VIEWS_FOLDER);
   g_autoptr (JsonObject) members = json_object_new ();

@@ -46,11 +46,8 @@ gboolean wk_place_store_disown (WkPlaceStore *store, GError **error);
 WkViewpoint wk_place_store_read_viewpoint (WkPlaceStore *store, const WkTree *tree);
 
 /* A half that @viewpoint lacks stays as it is stored. */
-gboolean wk_place_store_write_viewpoint (WkPlaceStore *store,
-                                         const WkViewpoint *viewpoint,
-                                         const WkTree *tree,
-                                         char **notice,
-                                         GError **error);
+gboolean wk_place_store_write_viewpoint (
+    WkPlaceStore *store, WkViewpoint *viewpoint, const WkTree *tree, char **notice, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WkPlaceStore, wk_place_store_unref)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WkFinds, wk_finds_clear)

@@ -208,7 +208,7 @@ keep_dearest (GArray *choices, gsize count)
 }
 
 JsonArray *
-wk_choices_to_json_within (const WkTree *tree, const GArray *choices, gsize room)
+wk_choices_to_json_within (const WkTree *tree, const GArray *choices, gsize room, guint *n_kept)
 {
   g_autoptr (GArray) kept = g_array_copy ((GArray *) choices);
   g_autoptr (JsonNode) node = json_node_new (JSON_NODE_ARRAY);
@@ -221,6 +221,7 @@ wk_choices_to_json_within (const WkTree *tree, const GArray *choices, gsize room
 
       json_node_take_array (node, wk_choices_to_json (tree, kept));
       size = wk_user_file_measure (node);
+      *n_kept = kept->len;
       if (size <= room || kept->len == 0)
         return json_node_dup_array (node);
       keep_dearest (kept, (guint64) kept->len * room / size * 15 / 16);

@@ -15,7 +15,8 @@ JsonArray *wk_choices_to_json (const WkTree *tree, const GArray *choices);
 /* The same, but with only as many as fit in @room bytes of a file. The last to be left out are
  * pins, heights and what is hidden; then places in an order; and of the others, those nearest the
  * top. */
-JsonArray *wk_choices_to_json_within (const WkTree *tree, const GArray *choices, gsize room);
+JsonArray *
+wk_choices_to_json_within (const WkTree *tree, const GArray *choices, gsize room, guint *n_kept);
 
 /* @array may be NULL. Sets @n_stored, unless NULL, to the number of choices in it.
  * Returns: (transfer full) (element-type WkChoice): those that found an item */

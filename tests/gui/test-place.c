@@ -10,6 +10,7 @@
 #include "wk-note-editor.h"
 #include "wk-notes-pane.h"
 #include "wk-place-file.h"
+#include "wk-stored-selection.h"
 #include "wk-timeline-notes.h"
 
 static const char *program;
@@ -539,6 +540,23 @@ a_file_for_another_trace_or_a_broken_one_is_explained (void **state)
   wk_gui_wait (wk_gui_find_label ("broken.wakeline: Note 1: Its “start”") != NULL);
 }
 
+static void
+a_view_that_is_saved_in_part_says_so_then_and_when_it_comes_back (void **state)
+{
+  g_autofree char *path = g_strdup (wk_gui_open_as ("crowded.txt"));
+  g_auto (WkSelection) region = { WK_SELECTION_REGION, .range = wk_gui_view () };
+
+  region.tracks = g_array_new (FALSE, TRUE, sizeof (WkTrackId));
+  g_array_set_size (region.tracks, WK_MOST_STORED_TRACKS + 1);
+  wk_session_select (gui.session, &region);
+  wk_gui_wait (wk_gui_find_label ("selection is too large to be saved") != NULL);
+
+  close_tab ();
+  wk_gui_wait (wk_gui_find_label ("selection is too large to be saved") == NULL);
+  wk_gui_open (path);
+  wk_gui_wait (wk_gui_find_label ("selection is too large to be saved") != NULL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -554,6 +572,7 @@ main (int argc, char **argv)
     wk_gui_test (notes_stay_as_a_file_grows_and_are_offered_once_it_is_overwritten),
     wk_gui_test (a_folder_that_cannot_be_written_is_told_and_tried_again),
     wk_gui_test (views_do_not_pile_up_ahead_of_notes_while_the_disk_is_busy),
+    wk_gui_test (a_view_that_is_saved_in_part_says_so_then_and_when_it_comes_back),
     wk_gui_test (a_note_outlives_a_killed_process),
     wk_gui_test (quitting_at_once_loses_nothing),
     wk_gui_test (the_file_beside_a_trace_is_picked_up_and_opens_the_trace),

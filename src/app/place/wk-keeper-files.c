@@ -26,8 +26,10 @@ on_written (WkKeeperJob *job)
       count, name);
 
   wk_keeper_report (job);
-  if (job->error == NULL)
-    wk_session_message (job->keeper->page->session, text);
+  if (job->error != NULL)
+    return;
+  wk_session_message (job->keeper->page->session, text);
+  wk_keeper_tell_left_out (job->keeper, job->viewpoint.left_out);
 }
 
 void
@@ -69,6 +71,7 @@ show_file (WkKeeperJob *job)
   if (job->store != job->keeper->store)
     return;
 
+  wk_keeper_tell_left_out (job->keeper, job->viewpoint.left_out);
   if (job->viewpoint.choices != NULL && job->viewpoint.choices->len > 0)
     wk_keeper_choose (job->keeper, job->viewpoint.choices, FALSE);
   if (wk_range_overlap (wk_trace_range (job->tree->trace), view.start, view.end) > 0)

@@ -12,6 +12,7 @@ typedef enum
   WK_BAR_DAMAGE,
   WK_BAR_ORPHANS,
   WK_BAR_FILE,
+  WK_BAR_LEFT_OUT,
   WK_N_BARS
 } WkBarKind;
 
@@ -40,6 +41,7 @@ struct WkKeeper
   WkViewpoint saved;
   guint save_timeout;
   gboolean fails_to_save;
+  WkLeftOut told_left_out; /* of the views that are saved and restored unasked */
 
   /* Layouts. */
   WkLayoutsDialog *layouts; /* weak */
@@ -92,6 +94,7 @@ void wk_keeper_flush_notes (WkKeeper *keeper);
 void wk_keeper_init_view (WkKeeper *keeper);
 WkViewpoint wk_keeper_dup_viewpoint (WkKeeper *keeper);
 void wk_keeper_show_viewpoint (WkKeeper *keeper, const WkViewpoint *viewpoint);
+void wk_keeper_tell_left_out (WkKeeper *keeper, WkLeftOut left_out);
 
 /* wk-keeper-files.c */
 void wk_keeper_open_awaited (WkKeeper *keeper);

@@ -1,8 +1,11 @@
 /* The view, the selection and the tracks. Only what the user changes is written, so a second window
  * that merely shows the trace takes nothing from the first. */
 
+#include <glib/gi18n.h>
+
 #include "wk-keeper-private.h"
 #include "wk-navigate.h"
+#include "wk-sentences.h"
 #include "wk-timeline-tracks.h"
 
 #define SAVE_DELAY_MS 1000
@@ -37,6 +40,27 @@ wk_keeper_show_viewpoint (WkKeeper *keeper, const WkViewpoint *viewpoint)
     g_signal_emit_by_name (page->timeline, "picked");
 }
 
+void
+wk_keeper_tell_left_out (WkKeeper *keeper, WkLeftOut left_out)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (left_out & WK_LEFT_OUT_TRACKS)
+    wk_append_sentence (text, _("The saved view is incomplete: it has no room for how every track is expanded and arranged."));
+  if (left_out & WK_LEFT_OUT_SELECTION)
+    wk_append_sentence (text, _("The selection is too large to be saved with the view."));
+  if (left_out != 0)
+    wk_keeper_show_bar (keeper, WK_BAR_LEFT_OUT, text->str, NULL, NULL);
+}
+
+static void
+tell_left_out_once (WkKeeper *keeper, WkLeftOut left_out)
+{
+  if ((left_out & ~keeper->told_left_out) != 0)
+    wk_keeper_tell_left_out (keeper, left_out);
+  keeper->told_left_out |= left_out;
+}
+
 /* ---- Saving ---- */
 
 static gboolean
@@ -67,6 +91,8 @@ on_written (WkKeeperJob *job)
   if (!job->keeper->fails_to_save)
     wk_keeper_report (job);
   job->keeper->fails_to_save = job->error != NULL;
+  if (job->error == NULL)
+    tell_left_out_once (job->keeper, job->viewpoint.left_out);
 }
 
 void
@@ -144,6 +170,8 @@ on_read (WkKeeperJob *job)
     job->viewpoint.view = now.view;
   if (!has_moved)
     wk_keeper_show_viewpoint (keeper, &job->viewpoint);
+  /* The tab may have closed before the write could tell. */
+  tell_left_out_once (keeper, job->viewpoint.left_out);
 
   keeper->is_restored = TRUE;
   keeper->saved = wk_keeper_dup_viewpoint (keeper);

@@ -170,6 +170,7 @@ on_closing (WkKeeper *keeper)
   keeper->cancellable = g_cancellable_new ();
   keeper->n_jobs = 0;
   keeper->is_syncing = keeper->is_restored = FALSE;
+  keeper->told_left_out = 0;
 
   for (WkBarKind kind = 0; kind < WK_N_BARS; kind++)
     wk_keeper_show_bar (keeper, kind, NULL, NULL, NULL);

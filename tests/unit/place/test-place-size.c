@@ -65,6 +65,7 @@ assert_the_best_is_kept (const WkLayout *layout, const WkViewpoint *kept)
 
   assert_int_equal (kept->view.start, 5 * WK_MSEC);
   assert_int_equal (kept->scroll, 77);
+  assert_int_equal (kept->left_out, WK_LEFT_OUT_SELECTION | WK_LEFT_OUT_TRACKS);
   assert_int_equal (kept->selection.kind, WK_SELECTION_NONE);
   assert_in_range (kept->choices->len, N_PROCESSES / 4, N_PROCESSES - 1);
   assert_int_equal (choices[0].item, 0);
@@ -85,6 +86,31 @@ a_view_with_too_many_tracks_is_kept_with_the_hidden_and_the_topmost (void **stat
       wk_place_store_write_viewpoint (store, &viewpoint, wk_layout_tree (layout), &notice, NULL));
   kept = wk_place_store_read_viewpoint (store, wk_layout_tree (layout));
   assert_the_best_is_kept (layout, &kept);
+  assert_int_equal (viewpoint.left_out, kept.left_out);
+}
+
+static void
+the_stored_tracks_are_incomplete_until_some_that_fit_replace_them (void **state)
+{
+  g_autoptr (WkLayout) layout = wk_layout_new (*state);
+  const WkTree *tree = wk_layout_tree (layout);
+  g_autoptr (WkPlaceStore) store = wk_place_store_new (*state);
+  g_auto (WkViewpoint) few = { .choices = wk_layout_list_choices (layout) };
+  g_auto (WkViewpoint) all = make_viewpoint (layout);
+  WkViewpoint moved = { TRUE, all.view };
+  WkViewpoint *const writes[] = { &all, &moved, &few };
+  const WkLeftOut stored[] = { WK_LEFT_OUT_SELECTION | WK_LEFT_OUT_TRACKS, WK_LEFT_OUT_TRACKS, 0 };
+
+  for (guint i = 0; i < G_N_ELEMENTS (writes); i++)
+    {
+      g_auto (WkViewpoint) kept = { 0 };
+      g_autofree char *notice = NULL;
+
+      assert_true (wk_place_store_write_viewpoint (store, writes[i], tree, &notice, NULL));
+      kept = wk_place_store_read_viewpoint (store, tree);
+      assert_int_equal (kept.left_out, stored[i]);
+    }
+  assert_int_equal (moved.left_out | few.left_out, 0);
 }
 
 static WkPlaceFile *
@@ -152,6 +178,7 @@ main (void)
 {
   const struct CMUnitTest tests[] = {
     place_test (a_view_with_too_many_tracks_is_kept_with_the_hidden_and_the_topmost),
+    place_test (the_stored_tracks_are_incomplete_until_some_that_fit_replace_them),
     place_test (too_many_tracks_do_not_keep_the_notes_from_being_sent),
     place_test (notes_that_fill_the_file_are_sent_without_the_tracks),
     place_test (a_layout_that_is_too_large_is_refused_and_harms_no_other),
