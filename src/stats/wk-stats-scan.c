@@ -98,12 +98,21 @@ typedef enum
   TAKE_ALL,
 } Take;
 
-/* Whether a track is in the region by way of another track of its thread, or its main thread. */
+/* A process's frames are in the region by way of its main thread, or of the frame timeline. */
+static gboolean
+has_frames (const WkTrace *trace, const Members *members, const WkProcess *process)
+{
+  return members->threads[MIN (process->main_thread, trace->n_threads)] ||
+         members->tracks[MIN (process->timeline[WK_EXPECTED], trace->n_tracks)] ||
+         members->tracks[MIN (process->timeline[WK_ACTUAL], trace->n_tracks)];
+}
+
+/* Whether a track is in the region by way of another track of its thread or process. */
 static gboolean
 has_owner (const WkTrace *trace, WkStatsKind kind, const Members *members, const WkTrack *track)
 {
   if (kind == WK_STATS_FRAME)
-    return members->threads[MIN (trace->processes[track->owner].main_thread, trace->n_threads)];
+    return has_frames (trace, members, &trace->processes[track->owner]);
   return (row_kinds[kind] == WK_ROW_STATE || kind == WK_STATS_LOCK || kind == WK_STATS_BINDER) &&
          members->threads[track->owner];
 }

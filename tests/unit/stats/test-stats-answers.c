@@ -98,12 +98,31 @@ a_linux_trace_sums_up_to_its_answers (void **state)
   check_trace ("corpus/stalls/stalls.txt");
 }
 
+static void
+a_region_on_the_frame_timeline_gives_its_frames (void **state)
+{
+  g_autoptr (WkTrace) trace = wk_test_load_shared ("corpus/perfetto/pixel7-frames.perfetto-trace");
+  guint n_timelines = 0;
+
+  for (WkTrackId id = 0; id < trace->n_tracks; id++)
+    if (wk_track_is_timeline (trace->tracks[id].type))
+      {
+        g_autoptr (GArray) tracks = g_array_new (FALSE, FALSE, sizeof (WkTrackId));
+
+        assert_true (wk_stats_kinds_of (trace, g_array_append_val (tracks, id)) &
+                     (1U << WK_STATS_FRAME));
+        n_timelines++;
+      }
+  assert_true (n_timelines > 0);
+}
+
 int
 main (void)
 {
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (android_traces_sum_up_to_their_answers),
     cmocka_unit_test (a_linux_trace_sums_up_to_its_answers),
+    cmocka_unit_test (a_region_on_the_frame_timeline_gives_its_frames),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);
