@@ -92,10 +92,9 @@ has_event (const WkTrace *trace, const char *name)
 }
 
 static void
-add_notes (const Explaining *explaining, GPtrArray *notes)
+add_notes (const Explaining *explaining, gboolean has_switches, GPtrArray *notes)
 {
   const WkTrace *trace = explaining->trace;
-  const gboolean has_switches = has_track (trace, WK_TRACK_CPU_SCHED);
   /* clang-format off */
   const struct
   {
@@ -365,7 +364,8 @@ wk_explain (const WkTrace *trace,
   if (count == 1)
     explanation->summary = make_summary (trace, questions, explanation);
   list_children (root, 0, explanation->reasons);
-  add_notes (&explaining, explanation->notes);
+  explanation->has_scheduling = has_track (trace, WK_TRACK_CPU_SCHED);
+  add_notes (&explaining, explanation->has_scheduling, explanation->notes);
   return g_steal_pointer (&explanation);
 }
 

@@ -36,6 +36,7 @@ typedef struct
   GArray *path;     /* (element-type WkStretch): in time order; cut off after some thousands */
   GArray *threads;  /* (element-type WkUtid): those of all chains, the first to appear first */
   GPtrArray *notes; /* sentences on what the trace lacks, and how to record it */
+  gboolean has_scheduling; /* the trace has */
 } WkExplanation;
 
 /* Sums up @count questions. Returns NULL only if it was cancelled. */

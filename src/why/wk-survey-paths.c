@@ -52,14 +52,15 @@ add_largest_unknown (GString *detail, const WkExplanation *explanation)
 }
 
 static void
-explain_group (const WkSurvey *survey, const Group *group, GString *detail)
+explain_group (const WkSurvey *survey,
+               const Group *group,
+               const WkExplanation *explanation,
+               GString *detail)
 {
   const WkQuestion *questions = (WkQuestion *) group->questions->data;
   const guint count = group->questions->len;
   const WkCause cause = group->finding->cause;
   const WkUtid drawer = questions->legs[0].utid;
-  g_autoptr (WkExplanation) explanation =
-      wk_explain (survey->trace, questions, count, survey->cancellable);
 
   if (explanation == NULL || explanation->duration == 0)
     {
@@ -90,19 +91,32 @@ explain_group (const WkSurvey *survey, const Group *group, GString *detail)
                             "thread’s time. Record the atrace categories “gfx” and “view”."));
 }
 
+static const char *
+name_cause (WkCause cause, const WkExplanation *explanation)
+{
+  if (cause != WK_CAUSE_UNKNOWN)
+    return wk_cause_title (cause);
+  if (explanation != NULL && !explanation->has_scheduling)
+    return _("Cause unknown, as the trace has no scheduling");
+  return _("Cause unknown");
+}
+
 static void
 finish_group (WkSurvey *survey, Group *group)
 {
   WkFinding *finding = group->finding;
   const guint followers = finding->count - group->questions->len;
   g_autofree char *process = wk_process_label (survey->trace, finding->upid);
+  g_autoptr (WkExplanation) explanation =
+      wk_explain (survey->trace, (WkQuestion *) group->questions->data, group->questions->len,
+                  survey->cancellable);
   GString *detail = g_string_new (NULL);
 
   /* Translators: a count, a process, and a cause such as "Own work". */
   finding->title = g_strdup_printf (
       ngettext ("%u late frame in %s: %s", "%u late frames in %s: %s", finding->count),
-      finding->count, process, wk_cause_title (finding->cause));
-  explain_group (survey, group, detail);
+      finding->count, process, name_cause (finding->cause, explanation));
+  explain_group (survey, group, explanation, detail);
   if (followers > 0)
     wk_append_sentence (
         detail,
