@@ -13,8 +13,9 @@
 
 #define LAUNCH "launchingActivity#"
 #define COMPLETED ":completed"
-#define INTENT "MetricsLogger:launchObserverNotifyIntentStarted"
-#define FINISHED "MetricsLogger:launchObserverNotifyActivityLaunchFinished"
+#define OBSERVER "MetricsLogger:launchObserverNotify"
+#define INTENT OBSERVER "IntentStarted"
+#define FINISHED OBSERVER "ActivityLaunchFinished"
 
 /* How far from a launch's end its verdict is written, and from its start its intent. */
 #define VERDICT_REACH WK_SEC
@@ -22,11 +23,20 @@
 /* The app's own slices are at the top of the stack, or nearly. */
 #define APP_DEPTH 3
 
+/* A slice in which system_server tells of a launch. */
+typedef struct
+{
+  WkTime start;
+  WkRow row;
+  WkUpid server;
+} Sign;
+
 /* What spares each launch a visit to every thread: a long trace has thousands of both. */
 typedef struct
 {
   const WkTrace *trace;
   WkRange *active; /* by upid: holds the starts of all slices of its main thread */
+  GArray *signs;   /* by start */
 } Finder;
 
 static WkRange
@@ -46,7 +56,8 @@ finder_new (const WkTrace *trace)
 {
   Finder *finder = g_new (Finder, 1);
 
-  *finder = (Finder){ trace, g_new (WkRange, trace->n_processes) };
+  *finder = (Finder){ trace, g_new (WkRange, trace->n_processes),
+                      g_array_new (FALSE, FALSE, sizeof (Sign)) };
   for (WkUpid upid = 0; upid < trace->n_processes; upid++)
     finder->active[upid] =
         span_of_starts (trace, wk_trace_thread_track (trace, trace->processes[upid].main_thread,
@@ -58,28 +69,82 @@ static void
 finder_free (Finder *finder)
 {
   g_free (finder->active);
+  g_array_unref (finder->signs);
   g_free (finder);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Finder, finder_free)
 
-static WkRow
-find_in_process (const Finder *finder, WkUpid upid, WkRange range, const char *prefix)
+static void
+collect_thread_signs (Finder *finder, WkUpid server, WkUtid utid)
 {
   const WkTrace *trace = finder->trace;
-  const WkThreads threads = wk_process_threads (trace, upid);
-  WkRow found = WK_NONE;
+  const WkRows rows =
+      wk_track_all_rows (trace, wk_trace_thread_track (trace, utid, WK_TRACK_THREAD_SLICES));
 
-  for (guint32 i = 0; i < threads.count; i++)
+  for (WkRow row = rows.first; row < rows.end; row++)
     {
-      const WkRow row =
-          wk_thread_find_slice (trace, threads.utids[i], WK_ANY_DEPTH, range, prefix, TRUE);
+      const char *name = wk_slice_name (trace, row);
 
-      if (row != WK_NONE &&
-          (found == WK_NONE || wk_row_start (trace, row) > wk_row_start (trace, found)))
-        found = row;
+      if ((*name == *LAUNCH && g_str_has_prefix (name, LAUNCH)) ||
+          (*name == *OBSERVER && g_str_has_prefix (name, OBSERVER)))
+        g_array_append_vals (finder->signs, &(Sign){ wk_row_start (trace, row), row, server }, 1);
     }
-  return found;
+}
+
+/* Of signs with one start, the outermost comes last. */
+static int
+compare_signs (gconstpointer a, gconstpointer b)
+{
+  const Sign *first = a;
+  const Sign *second = b;
+
+  if (first->start != second->start)
+    return first->start < second->start ? -1 : 1;
+  return (first->row < second->row) - (first->row > second->row);
+}
+
+static void
+collect_signs (Finder *finder, const GArray *launches)
+{
+  const WkTrace *trace = finder->trace;
+  g_autoptr (GHashTable) servers = g_hash_table_new (NULL, NULL);
+
+  g_array_set_size (finder->signs, 0);
+  for (guint i = 0; i < launches->len; i++)
+    {
+      const WkUpid server =
+          wk_row_track (trace, g_array_index (launches, WkStartup, i).launch)->owner;
+      const WkThreads threads = wk_process_threads (trace, server);
+
+      if (g_hash_table_add (servers, GUINT_TO_POINTER (server)))
+        for (guint32 at = 0; at < threads.count; at++)
+          collect_thread_signs (finder, server, threads.utids[at]);
+    }
+  g_array_sort (finder->signs, compare_signs);
+}
+
+/* Returns the last sign of @server to start in @range with a name from @prefix. */
+static WkRow
+find_sign (const Finder *finder, WkUpid server, WkRange range, const char *prefix)
+{
+  const Sign *signs = (const Sign *) finder->signs->data;
+  guint end = 0;
+
+  for (guint high = finder->signs->len; end < high;)
+    {
+      const guint middle = end + (high - end) / 2;
+
+      if (signs[middle].start < range.end)
+        end = middle + 1;
+      else
+        high = middle;
+    }
+  for (guint i = end; i-- > 0 && signs[i].start >= range.start;)
+    if (signs[i].server == server &&
+        g_str_has_prefix (wk_slice_name (finder->trace, signs[i].row), prefix))
+      return signs[i].row;
+  return WK_NONE;
 }
 
 /* ---- The app's side ---- */
@@ -205,9 +270,8 @@ find_verdict (const Finder *finder, const WkStartup *startup)
   const WkTrace *trace = finder->trace;
   g_autofree char *prefix = g_strconcat (wk_slice_name (trace, startup->launch), COMPLETED, NULL);
 
-  return find_in_process (finder, wk_row_track (trace, startup->launch)->owner,
-                          (WkRange){ startup->range.start, startup->range.end + VERDICT_REACH },
-                          prefix);
+  return find_sign (finder, wk_row_track (trace, startup->launch)->owner,
+                    (WkRange){ startup->range.start, startup->range.end + VERDICT_REACH }, prefix);
 }
 
 static gboolean
@@ -249,7 +313,7 @@ read_old_launch (const Finder *finder, WkRange alone, WkStartup *startup)
   const WkTime until =
       MIN (MAX (alone.end, startup->range.end), startup->range.end + VERDICT_REACH);
   const WkTime start = startup->range.start;
-  const WkRow intent = find_in_process (
+  const WkRow intent = find_sign (
       finder, server, (WkRange){ MAX (alone.start, start - INTENT_REACH), start + 1 }, INTENT);
 
   if (intent != WK_NONE)
@@ -257,7 +321,7 @@ read_old_launch (const Finder *finder, WkRange alone, WkStartup *startup)
   startup->text = trace->data[startup->launch].slice.name;
   startup->package_at = strlen (WK_LAUNCHING);
   return intent == WK_NONE ||
-         find_in_process (finder, server, (WkRange){ start, until }, FINISHED) != WK_NONE;
+         find_sign (finder, server, (WkRange){ start, until }, FINISHED) != WK_NONE;
 }
 
 static int
@@ -371,11 +435,16 @@ wk_find_startups (const WkTrace *trace)
   g_autoptr (GArray) launches = find_launches (trace, LAUNCH);
   g_autoptr (GArray) old_launches = find_launches (trace, WK_LAUNCHING);
 
+  collect_signs (finder, launches);
   /* Android 12 has the newer slice, but not yet its verdict. */
   if (has_verdicts (finder, launches))
     add_launches (finder, launches, FALSE, startups);
-  else if (!add_launches (finder, old_launches, TRUE, startups) && launches->len == 0)
-    add_bare_resumes (trace, startups);
+  else
+    {
+      collect_signs (finder, old_launches);
+      if (!add_launches (finder, old_launches, TRUE, startups) && launches->len == 0)
+        add_bare_resumes (trace, startups);
+    }
   g_array_sort (startups, compare_starts);
   return startups;
 }
