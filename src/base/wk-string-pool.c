@@ -63,54 +63,90 @@ find_free_slot (const WkMapping *slots, guint32 hash)
   return home_of (slots, hash);
 }
 
-/* Returns an errno. Every new string reads a slot at random, which large pages make far cheaper. */
+/* Returns an errno. */
 static int
-make_slots (const WkStringPool *pool, gsize count, WkMapping *slots)
+move_slots_to_file (WkStringPool *pool, gsize size)
+{
+  const int fd = wk_file_open_unlinked (pool->folder, NULL);
+  WkMapping grown = { 0 };
+  const int code = fd >= 0 ? wk_mapping_grow (&grown, fd, size) : ENOSPC;
+
+  if (fd >= 0)
+    close (fd);
+  if (code != 0)
+    return code;
+  memcpy (grown.data, pool->slots.data, pool->slots.size);
+  wk_mapping_clear (&pool->slots);
+  pool->slots = grown;
+  return 0;
+}
+
+/* Adds free slots up to @count, and returns an errno. */
+static int
+extend_slots (WkStringPool *pool, gsize count)
 {
   const gsize size = count * sizeof (Slot);
   void *data;
 
   if (count > MOST_SLOTS_IN_MEMORY)
-    {
-      const int fd = wk_file_open_unlinked (pool->folder, NULL);
-      const int code = fd >= 0 ? wk_mapping_grow (slots, fd, size) : ENOSPC;
-
-      if (fd >= 0)
-        close (fd);
-      return code;
-    }
-  data = mmap (NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return move_slots_to_file (pool, size);
+  data = pool->slots.size == 0
+             ? mmap (NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+             : mremap (pool->slots.data, pool->slots.size, size, MREMAP_MAYMOVE);
   if (data == MAP_FAILED)
     return errno;
+  /* Every new string reads a slot at random, which large pages make far cheaper. */
   madvise (data, size, MADV_HUGEPAGE);
-  *slots = (WkMapping){ data, size };
+  pool->slots = (WkMapping){ data, size };
   return 0;
 }
 
-/* Taken in their order, the slots also fill the new table nearly in order. */
+/* Frees @count slots, copies the used ones to @used, and returns how many those are. */
+static gsize
+take_slots (Slot *slots, gsize count, Slot *used)
+{
+  gsize n_used = 0;
+
+  /* Slots are used at random, so a branch on each would be slower. */
+  for (gsize i = 0; i < count; n_used += slots[i++].id != 0)
+    used[n_used] = slots[i];
+  memset (slots, 0, count * sizeof *slots);
+  return n_used;
+}
+
+static void
+put_slots (const WkMapping *slots, const Slot *used, gsize count)
+{
+  for (gsize i = 0; i < count; i++)
+    *find_free_slot (slots, used[i].hash) = used[i];
+}
+
+/* Doubles the table in place, since new memory costs more than the moving. Taken in their order,
+ * slots go to the new half or no further than where they were, so no probe passes one that is
+ * still to be moved. Those at the very start may have come round from the end, and wait. */
 static void
 grow_slots (WkStringPool *pool)
 {
   const gsize count = pool->slots.size / sizeof (Slot);
-  const Slot *old = pool->slots.data;
-  WkMapping grown = { 0 };
+  g_autofree Slot *waiting = NULL;
+  gsize n_waiting = 0;
+  Slot *slots;
 
-  pool->failure = make_slots (pool, MAX (2 * count, FIRST_SLOTS), &grown);
+  pool->failure = extend_slots (pool, 2 * count);
   if (pool->failure != 0)
     return;
+  slots = pool->slots.data;
+  while (slots[n_waiting].id != 0)
+    n_waiting++;
+  waiting = g_new (Slot, n_waiting + 1);
+  take_slots (slots, n_waiting, waiting);
   for (gsize at = 0; at < count; at += GROUP)
     {
       Slot used[GROUP];
-      gsize n_used = 0;
 
-      /* Slots are used at random, so a branch on each would be slower. */
-      for (gsize i = at; i < at + GROUP; n_used += old[i++].id != 0)
-        used[n_used] = old[i];
-      for (gsize i = 0; i < n_used; i++)
-        *find_free_slot (&grown, used[i].hash) = used[i];
+      put_slots (&pool->slots, used, take_slots (slots + at, GROUP, used));
     }
-  wk_mapping_clear (&pool->slots);
-  pool->slots = grown;
+  put_slots (&pool->slots, waiting, n_waiting);
 }
 
 /* ---- With the lock held ---- */
@@ -184,7 +220,7 @@ wk_string_pool_new (WkFileWriter *entries, WkFileWriter *bytes, const char *fold
   *pool = (WkStringPool){
     PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, g_strdup (folder), { entries }, { bytes }
   };
-  grow_slots (pool);
+  pool->failure = extend_slots (pool, FIRST_SLOTS);
   /* The empty string is never looked up, so it needs no slot of the table. */
   append (pool, "", 0, 0, &(Slot){ 0 });
   return wk_string_pool_check (pool, error) ? g_steal_pointer (&pool) : NULL;
