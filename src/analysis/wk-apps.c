@@ -112,10 +112,10 @@ compare_scores (const void *a, const void *b)
 }
 
 void
-wk_rank_apps (const WkTrace *trace, const WkFrame *frames, gsize n_frames, WkProcess *processes)
+wk_rank_apps (WkRoles *roles, const WkFrame *frames, gsize n_frames, WkProcess *processes)
 {
+  const WkTrace *trace = roles->trace;
   g_autofree Score *scores = g_new0 (Score, trace->n_processes + 1);
-  g_auto (WkRoles) roles = { NULL };
   gsize n_apps = 0;
 
   for (gsize i = 0; i < n_frames; i++)
@@ -129,13 +129,12 @@ wk_rank_apps (const WkTrace *trace, const WkFrame *frames, gsize n_frames, WkPro
     }
   count_queued_input (trace, scores);
 
-  wk_roles_init (&roles, trace);
   for (WkUpid upid = 0; upid < trace->n_processes; upid++)
     {
       Score score = scores[upid];
 
       processes[upid].app_rank = 0;
-      read_main_thread (&roles, processes[upid].main_thread, &score);
+      read_main_thread (roles, processes[upid].main_thread, &score);
       score.upid = upid;
       score.keys[KEY_CPU_TIME] = processes[upid].cpu_time;
       if ((score.has_frames || score.keys[KEY_INPUT] > 0 || score.keys[KEY_STARTED]) &&

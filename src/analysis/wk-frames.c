@@ -45,7 +45,7 @@ typedef struct
 typedef struct
 {
   const WkTrace *trace;
-  WkRoles roles;
+  WkRoles *roles;
   WkVsync vsync;
   WkTimeline timeline;
   Marks marks;
@@ -126,7 +126,7 @@ collect_marks (Finder *finder, WkUtid utid)
 
   for (WkRow row = rows.first; row < rows.end; row++)
     {
-      WkRole role = wk_roles_get (&finder->roles, row);
+      WkRole role = wk_roles_get (finder->roles, row);
 
       if (is_mark (role))
         {
@@ -427,18 +427,14 @@ find_marked_threads (WkRoles *roles, GCancellable *cancellable)
 }
 
 void
-wk_find_frames (const WkTrace *trace,
-                WkFrameFunc func,
-                gpointer user_data,
-                GCancellable *cancellable)
+wk_find_frames (WkRoles *roles, WkFrameFunc func, gpointer user_data, GCancellable *cancellable)
 {
+  const WkTrace *trace = roles->trace;
   g_autoptr (GArray) drafts = g_array_new (FALSE, FALSE, sizeof (Draft));
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (WkFrame));
-  Finder finder = { .trace = trace, .drafts = drafts, .frames = frames };
-  g_autofree guint8 *is_marked = NULL;
+  Finder finder = { .trace = trace, .roles = roles, .drafts = drafts, .frames = frames };
+  g_autofree guint8 *is_marked = find_marked_threads (roles, cancellable);
 
-  wk_roles_init (&finder.roles, trace);
-  is_marked = find_marked_threads (&finder.roles, cancellable);
   wk_vsync_init (&finder.vsync, trace);
   wk_timeline_init (&finder.timeline, trace);
   for (WkRole role = WK_ROLE_DO_FRAME; role <= WK_ROLE_QUEUE_BUFFER; role++)
@@ -456,5 +452,4 @@ wk_find_frames (const WkTrace *trace,
     g_array_unref (finder.marks.of[role]);
   wk_timeline_clear (&finder.timeline);
   wk_vsync_clear (&finder.vsync);
-  wk_roles_clear (&finder.roles);
 }

@@ -413,10 +413,10 @@ finish_stacks (WkBuilder *builder)
 }
 
 static void
-tell_owner (WkTrackId id, const WkTrack *track, gpointer user_data)
+tell_owner (WkBuilder *builder, WkTrackId id)
 {
-  WkBuilder *builder = user_data;
-  WkScope scope = wk_track_info (track->type)->scope;
+  const WkTrack *track = wk_lanes_track (builder->sink.lanes, id);
+  const WkScope scope = wk_track_info (track->type)->scope;
 
   if (scope == WK_SCOPE_CPU)
     builder->cores[track->owner]->cpu.tracks[track->type] = id;
@@ -438,11 +438,26 @@ write_array (WkBuilder *builder, WkTable table, GArray *array)
                            (gsize) array->len * g_array_get_element_size (array));
 }
 
+/* Runs while the rows are written, and so uses no table. */
+static gpointer
+settle_owners (gpointer data)
+{
+  WkBuilder *builder = data;
+  const WkLanes *lanes = builder->sink.lanes;
+
+  wk_census_finish (builder);
+  for (guint i = 0; i < lanes->n_tracks; i++)
+    tell_owner (builder, lanes->first_track + i);
+  return NULL;
+}
+
 static gboolean
 write_tables (WkBuilder *builder, GCancellable *cancellable, GError **error)
 {
   WkTraceWriter *writer = builder->writer;
   WkCpu absent = { .cluster = -1 };
+  WkSideJob settling;
+  gboolean has_rows;
 
   memset (absent.tracks, 0xff, sizeof absent.tracks);
   for (guint cpu = 0; cpu < builder->n_cores; cpu++)
@@ -451,8 +466,10 @@ write_tables (WkBuilder *builder, GCancellable *cancellable, GError **error)
         builder->cores[cpu]->cpu = absent;
         builder->cores[cpu]->cpu.present = TRUE;
       }
-  if (!wk_lanes_write (builder->sink.lanes, tell_owner, builder, cancellable, error) ||
-      !wk_binder_write_flows (builder, error))
+  wk_side_job_start (&settling, settle_owners, builder);
+  has_rows = wk_lanes_write (builder->sink.lanes, cancellable, error);
+  wk_side_job_wait (&settling);
+  if (!has_rows || !wk_binder_write_flows (builder, error))
     return FALSE;
 
   for (guint cpu = 0; cpu < builder->n_cores; cpu++)
@@ -515,6 +532,5 @@ wk_builder_finish (WkBuilder *builder,
     return FALSE;
   wk_scheduler_finish (builder);
   wk_counters_finish (builder);
-  wk_census_finish (builder);
   return write_tables (builder, cancellable, error);
 }

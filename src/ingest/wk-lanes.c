@@ -175,8 +175,9 @@ write_data (guint place, const WkWholeRow *rows, gsize count, gpointer user_data
 static void
 write_listed (Writing *writing)
 {
-  wk_row_spill_read (&writing->lanes->spills[writing->part], writing->numbers, writing->count,
-                     writing->write, writing);
+  if (!g_cancellable_is_cancelled (writing->cancellable))
+    wk_row_spill_read (&writing->lanes->spills[writing->part], writing->numbers, writing->count,
+                       writing->write, writing);
   writing->count = 0;
 }
 
@@ -202,8 +203,7 @@ write_rows (gpointer data)
   Writing *writing = data;
   const Track *tracks = writing->lanes->tracks;
 
-  for (guint i = 0;
-       i < writing->lanes->n_tracks && !g_cancellable_is_cancelled (writing->cancellable); i++)
+  for (guint i = 0; i < writing->lanes->n_tracks; i++)
     if (tracks[i].part == writing->part)
       list_lanes (writing, &tracks[i]);
   write_listed (writing);
@@ -242,8 +242,7 @@ write_part (WkLanes *lanes, WkRowPart part, GCancellable *cancellable)
 }
 
 gboolean
-wk_lanes_write (
-    WkLanes *lanes, WkTrackFunc func, gpointer user_data, GCancellable *cancellable, GError **error)
+wk_lanes_write (WkLanes *lanes, GCancellable *cancellable, GError **error)
 {
   Track *tracks = lanes->tracks;
   WkRow next_row = wk_trace_writer_count_rows (lanes->writer);
@@ -261,12 +260,8 @@ wk_lanes_write (
       write_part (lanes, part, cancellable);
     }
   for (guint i = 0; i < lanes->n_tracks; i++)
-    {
-      WK_FILE_WRITER_PUT (wk_trace_writer_table (lanes->writer, WK_TABLE_TRACKS), WkTrack,
-                          tracks[i].track);
-      if (func != NULL)
-        func (lanes->first_track + i, &tracks[i].track, user_data);
-    }
+    WK_FILE_WRITER_PUT (wk_trace_writer_table (lanes->writer, WK_TABLE_TRACKS), WkTrack,
+                        tracks[i].track);
   return !g_cancellable_set_error_if_cancelled (cancellable, error) &&
          wk_trace_writer_check (lanes->writer, error);
 }

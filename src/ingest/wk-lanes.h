@@ -77,14 +77,8 @@ wk_lanes_add_row (WkLanes *lanes, WkLaneId lane, const WkWholeRow *row)
 /* Reports a failed spill, or too many tracks or rows. */
 gboolean wk_lanes_check (const WkLanes *lanes, GError **error);
 
-typedef void (*WkTrackFunc) (WkTrackId id, const WkTrack *track, gpointer user_data);
-
-/* Writes all rows, lanes and tracks, and calls @func, if not NULL, for each track. */
-gboolean wk_lanes_write (WkLanes *lanes,
-                         WkTrackFunc func,
-                         gpointer user_data,
-                         GCancellable *cancellable,
-                         GError **error);
+/* Writes all rows, lanes and tracks. Meanwhile another thread may read tracks' types and owners. */
+gboolean wk_lanes_write (WkLanes *lanes, GCancellable *cancellable, GError **error);
 
 /* After writing. */
 WkRow wk_lanes_resolve (const WkLanes *lanes, WkRowRef row);

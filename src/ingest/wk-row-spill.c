@@ -8,6 +8,7 @@
 /* A lane's groups lie far apart, so the start of a later one is fetched while one is read. */
 #define GROUPS_AHEAD 2
 #define LINES_AHEAD 8
+#define FIRST_LINKS 512
 
 /* Smaller groups are given out together, since a call costs more than a copy of them. */
 #define LEAST_ALONE 8
@@ -202,10 +203,17 @@ typedef struct
   guint32 next; /* its place among the links, or WK_NONE */
 } Link;
 
+typedef struct
+{
+  Link *at;
+  guint32 count;
+  guint32 room;
+} Links;
+
 /* Each step back along a lane waits for memory, so the lanes take their steps side by side. */
 static void
 link_groups (
-    const WkRowSpill *spill, const guint32 *lanes, guint count, GArray *links, guint32 *firsts)
+    const WkRowSpill *spill, const guint32 *lanes, guint count, Links *links, guint32 *firsts)
 {
   const guint8 *file = spill->mapping.data;
   guint64 offsets[WK_SPILL_LANES_AT_ONCE];
@@ -216,16 +224,21 @@ link_groups (
       offsets[i] = spill->lanes[lanes[i]].last_group;
       firsts[i] = WK_NONE;
     }
-  for (guint n_before = G_MAXUINT; n_before != links->len;)
+  for (guint n_before = G_MAXUINT; n_before != links->count;)
     {
-      n_before = links->len;
+      n_before = links->count;
+      if (links->count + count > links->room)
+        {
+          links->room = 2 * (links->count + count) + FIRST_LINKS;
+          links->at = g_renew (Link, links->at, links->room);
+        }
       for (guint i = 0; i < count; i++)
         if (offsets[i] != NO_GROUP)
           {
             const Link link = { (const Group *) (file + offsets[i]), firsts[i] };
 
-            firsts[i] = links->len;
-            g_array_append_val (links, link);
+            firsts[i] = links->count;
+            links->at[links->count++] = link;
             offsets[i] = link.group->previous;
             if (offsets[i] == NO_GROUP)
               continue;
@@ -277,10 +290,11 @@ void
 wk_row_spill_read (
     const WkRowSpill *spill, const guint32 *lanes, guint count, WkRowsFunc func, gpointer user_data)
 {
-  g_autoptr (GArray) links = g_array_new (FALSE, FALSE, sizeof (Link));
+  Links links = { NULL };
   guint32 firsts[WK_SPILL_LANES_AT_ONCE];
 
-  link_groups (spill, lanes, count, links, firsts);
+  link_groups (spill, lanes, count, &links, firsts);
   for (guint i = 0; i < count; i++)
-    read_lane ((const Link *) links->data, firsts[i], i, func, user_data);
+    read_lane (links.at, firsts[i], i, func, user_data);
+  g_free (links.at);
 }

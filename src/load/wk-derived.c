@@ -69,9 +69,11 @@ static void
 add_frames (Deriving *deriving)
 {
   GArray *frames = deriving->frames;
+  g_auto (WkRoles) roles = { NULL };
 
-  wk_find_frames (deriving->trace, add_frame, deriving, deriving->cancellable);
-  wk_rank_apps (deriving->trace, (const WkFrame *) frames->data, frames->len, deriving->processes);
+  wk_roles_init (&roles, deriving->trace);
+  wk_find_frames (&roles, add_frame, deriving, deriving->cancellable);
+  wk_rank_apps (&roles, (const WkFrame *) frames->data, frames->len, deriving->processes);
 }
 
 /* ---- Steps ---- */
@@ -117,7 +119,7 @@ write_tracks (WkTraceWriter *writer, void (*add) (Deriving *), Deriving deriving
   g_clear_pointer (&trace, wk_trace_unref);
 
   wk_trace_writer_replace (writer, WK_TABLE_PROCESSES, processes, size);
-  return wk_lanes_write (lanes, NULL, NULL, deriving.cancellable, error);
+  return wk_lanes_write (lanes, deriving.cancellable, error);
 }
 
 static gboolean

@@ -11,6 +11,7 @@
 #include "wk-error.h"
 #include "wk-file-state.h"
 #include "wk-import.h"
+#include "wk-side-job.h"
 
 /* A preview is a load of this much content, which takes a few dozen milliseconds. It is worth that
  * for content four times as large, which a compressed file of a twentieth the size may hold. */
@@ -53,8 +54,15 @@ report_finishing (double fraction, gpointer job)
   report (job, READING_SHARE + fraction * (1 - READING_SHARE) / 2);
 }
 
+static gpointer
+free_builder (gpointer builder)
+{
+  wk_builder_free (builder);
+  return NULL;
+}
+
 static gboolean
-import_into (Job *job, WkSource *source, WkTraceWriter *writer, GError **error)
+write_index (Job *job, WkSource *source, WkTraceWriter *writer, GError **error)
 {
   WkImport import = {
     .source = source,
@@ -66,12 +74,20 @@ import_into (Job *job, WkSource *source, WkTraceWriter *writer, GError **error)
     .limit = job->in_preview ? PREVIEW_SIZE : 0,
     .mapping = job->options.mapping,
   };
+  WkSideJob freeing = { 0 };
   gboolean done =
       wk_import_run (&import, error) &&
-      wk_builder_finish (import.builder, report_finishing, job, job->cancellable, error);
+      wk_builder_finish (import.builder, report_finishing, job, job->cancellable, error) &&
+      wk_trace_writer_end_strings (writer, error);
 
-  g_clear_pointer (&import.builder, wk_builder_free);
-  return done && wk_trace_writer_end_strings (writer, error);
+  /* It may hold a hundred thousand threads, and closing its files can wait for the disk. */
+  if (import.builder != NULL)
+    wk_side_job_start (&freeing, free_builder, import.builder);
+  if (done)
+    report_finishing (1, job);
+  done = done && wk_write_derived (writer, job->cancellable, error);
+  wk_side_job_wait (&freeing);
+  return done;
 }
 
 /* Writes the index into @folder, or to unlinked files if that is NULL. */
@@ -81,10 +97,7 @@ index_source (Job *job, WkSource *source, const char *folder, GError **error)
   g_autoptr (WkTraceWriter) writer = wk_trace_writer_new (folder, job->path, job->fd, error);
   g_autoptr (WkTrace) trace = NULL;
 
-  if (writer == NULL || !import_into (job, source, writer, error))
-    return NULL;
-  report_finishing (1, job);
-  if (!wk_write_derived (writer, job->cancellable, error))
+  if (writer == NULL || !write_index (job, source, writer, error))
     return NULL;
   trace = wk_trace_writer_map (writer, error);
   if (trace == NULL || (folder != NULL && !wk_trace_writer_seal (writer, error)))

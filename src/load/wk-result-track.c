@@ -145,7 +145,7 @@ wk_result_track_finish (WkResultTrack *track, GCancellable *cancellable, GError 
     place_values (track, lanes, cancellable);
   else if (!place_slices (track, lanes, cancellable, error))
     return NULL;
-  if (!wk_lanes_write (lanes, NULL, NULL, cancellable, error))
+  if (!wk_lanes_write (lanes, cancellable, error))
     return NULL;
   wk_trace_writer_replace (writer, WK_TABLE_SUMMARY, &track->summary, sizeof track->summary);
   return wk_trace_writer_map (writer, error);
