@@ -142,85 +142,75 @@ wk_lanes_check (const WkLanes *lanes, GError **error)
   return FALSE;
 }
 
+/* A lane whose rows are to be written. */
+typedef struct
+{
+  guint32 number; /* in its spill */
+  WkRowKind kind;
+  WkRow first_above;
+} Listed;
+
 /* The rows' times and their data are written side by side, each by its own walk over the lanes. */
 typedef struct
 {
-  const WkLanes *lanes;
+  WkTraceWriter *writer;
+  const WkRowSpill *spill;
+  const GArray *listed;
   GCancellable *cancellable;
-  WkRowPart part;
   WkRowsFunc write;
-
-  /* The lanes that are read next. */
-  guint count;
-  guint32 numbers[WK_SPILL_LANES_AT_ONCE];
-  WkRowKind kinds[WK_SPILL_LANES_AT_ONCE];
-  WkRow firsts_above[WK_SPILL_LANES_AT_ONCE];
+  const Listed *batch; /* the lanes that are being read */
 } Writing;
 
 static void
 write_times (guint place, const WkWholeRow *rows, gsize count, gpointer writing)
 {
-  wk_trace_writer_add_row_times (((Writing *) writing)->lanes->writer, rows, count);
+  wk_trace_writer_add_row_times (((Writing *) writing)->writer, rows, count);
 }
 
 static void
 write_data (guint place, const WkWholeRow *rows, gsize count, gpointer user_data)
 {
   const Writing *writing = user_data;
+  const Listed *lane = &writing->batch[place];
 
-  wk_trace_writer_add_row_data (writing->lanes->writer, writing->kinds[place], rows, count,
-                                writing->firsts_above[place]);
-}
-
-static void
-write_listed (Writing *writing)
-{
-  if (!g_cancellable_is_cancelled (writing->cancellable))
-    wk_row_spill_read (&writing->lanes->spills[writing->part], writing->numbers, writing->count,
-                       writing->write, writing);
-  writing->count = 0;
-}
-
-static void
-list_lanes (Writing *writing, const Track *track)
-{
-  WkRow first_above = 0;
-
-  for (WkLaneId at = track->top; at != WK_NONE; at = lane_at (writing->lanes, at)->below)
-    {
-      writing->numbers[writing->count] = at / WK_N_PARTS;
-      writing->kinds[writing->count] = wk_track_info (track->track.type)->rows;
-      writing->firsts_above[writing->count] = first_above;
-      first_above = lane_at (writing->lanes, at)->first;
-      if (++writing->count == WK_SPILL_LANES_AT_ONCE)
-        write_listed (writing);
-    }
+  wk_trace_writer_add_row_data (writing->writer, lane->kind, rows, count, lane->first_above);
 }
 
 static gpointer
 write_rows (gpointer data)
 {
-  Writing *writing = data;
-  const Track *tracks = writing->lanes->tracks;
+  Writing writing = *(const Writing *) data;
 
-  for (guint i = 0; i < writing->lanes->n_tracks; i++)
-    if (tracks[i].part == writing->part)
-      list_lanes (writing, &tracks[i]);
-  write_listed (writing);
+  for (guint done = 0;
+       done < writing.listed->len && !g_cancellable_is_cancelled (writing.cancellable);
+       done += WK_SPILL_LANES_AT_ONCE)
+    {
+      const guint count = MIN (writing.listed->len - done, WK_SPILL_LANES_AT_ONCE);
+      guint32 numbers[WK_SPILL_LANES_AT_ONCE];
+
+      writing.batch = &g_array_index (writing.listed, Listed, done);
+      for (guint i = 0; i < count; i++)
+        numbers[i] = writing.batch[i].number;
+      wk_row_spill_read (writing.spill, numbers, count, writing.write, &writing);
+    }
   return NULL;
 }
 
-/* Numbers the track's rows from @first on, and returns the next number. */
+/* Numbers the track's rows from @first on, lists its lanes, and returns the next number. */
 static WkRow
-number_rows (WkLanes *lanes, Track *track, WkTrackId id, WkRow first)
+number_rows (WkLanes *lanes, Track *track, WkTrackId id, WkRow first, GArray *listed)
 {
+  Listed next = { .kind = wk_track_info (track->track.type)->rows };
+
   track->track.first_lane = count_written (lanes, WK_TABLE_LANES, sizeof (WkLane));
   for (WkLaneId at = track->top; at != WK_NONE; at = lane_at (lanes, at)->below)
     {
       Lane *lane = lane_at (lanes, at);
 
-      lane->first = first;
-      first += wk_row_spill_count (&lanes->spills[track->part], at / WK_N_PARTS);
+      next.number = at / WK_N_PARTS;
+      g_array_append_val (listed, next);
+      next.first_above = lane->first = first;
+      first += wk_row_spill_count (&lanes->spills[track->part], next.number);
       g_assert (first > lane->first);
       WK_FILE_WRITER_PUT (wk_trace_writer_table (lanes->writer, WK_TABLE_LANES), WkLane,
                           (WkLane){ lane->first, first, id, track->track.n_lanes++ });
@@ -231,10 +221,16 @@ number_rows (WkLanes *lanes, Track *track, WkTrackId id, WkRow first)
 static void
 write_part (WkLanes *lanes, WkRowPart part, GCancellable *cancellable)
 {
-  Writing times = { lanes, cancellable, part, write_times };
-  Writing data = { lanes, cancellable, part, write_data };
+  g_autoptr (GArray) listed =
+      g_array_sized_new (FALSE, FALSE, sizeof (Listed), lanes->lanes[part]->len);
+  Writing times = { lanes->writer, &lanes->spills[part], listed, cancellable, write_times };
+  Writing data = { lanes->writer, &lanes->spills[part], listed, cancellable, write_data };
+  WkRow next_row = wk_trace_writer_count_rows (lanes->writer);
   WkSideJob job;
 
+  for (guint i = 0; i < lanes->n_tracks; i++)
+    if (lanes->tracks[i].part == part)
+      next_row = number_rows (lanes, &lanes->tracks[i], lanes->first_track + i, next_row, listed);
   wk_side_job_start (&job, write_rows, &times);
   write_rows (&data);
   wk_side_job_wait (&job);
@@ -244,24 +240,16 @@ write_part (WkLanes *lanes, WkRowPart part, GCancellable *cancellable)
 gboolean
 wk_lanes_write (WkLanes *lanes, GCancellable *cancellable, GError **error)
 {
-  Track *tracks = lanes->tracks;
-  WkRow next_row = wk_trace_writer_count_rows (lanes->writer);
-
   for (WkRowPart part = 0; part < WK_N_PARTS; part++)
     if (!wk_row_spill_finish (&lanes->spills[part], error))
       return FALSE;
   if (!wk_lanes_check (lanes, error))
     return FALSE;
   for (WkRowPart part = 0; part < WK_N_PARTS; part++)
-    {
-      for (guint i = 0; i < lanes->n_tracks; i++)
-        if (tracks[i].part == part)
-          next_row = number_rows (lanes, &tracks[i], lanes->first_track + i, next_row);
-      write_part (lanes, part, cancellable);
-    }
+    write_part (lanes, part, cancellable);
   for (guint i = 0; i < lanes->n_tracks; i++)
     WK_FILE_WRITER_PUT (wk_trace_writer_table (lanes->writer, WK_TABLE_TRACKS), WkTrack,
-                        tracks[i].track);
+                        lanes->tracks[i].track);
   return !g_cancellable_set_error_if_cancelled (cancellable, error) &&
          wk_trace_writer_check (lanes->writer, error);
 }

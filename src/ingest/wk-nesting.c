@@ -112,6 +112,7 @@ push (Pile *pile, WkLanes *lanes, WkTrackId track, WkSpanId id, WkRange range)
 {
   const WkRowRef parent = pile->depth > 0 ? top_of (pile)->row : (WkRowRef){ WK_NONE, WK_NONE };
   Level *level;
+  WkRowRef row;
 
   if (pile->depth == pile->levels->len)
     {
@@ -120,8 +121,9 @@ push (Pile *pile, WkLanes *lanes, WkTrackId track, WkSpanId id, WkRange range)
       g_array_append_val (pile->levels, added);
     }
   level = &g_array_index (pile->levels, Level, pile->depth);
-  *level = (Level){ range, id, { level->row.lane, level->row.index + 1 } };
-  return (Seat){ level->row, parent.index, pile->depth++ };
+  row = (WkRowRef){ level->row.lane, level->row.index + 1 };
+  *level = (Level){ range, id, row };
+  return (Seat){ row, parent.index, pile->depth++ };
 }
 
 static int

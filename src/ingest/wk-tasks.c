@@ -186,9 +186,12 @@ wk_tasks_fetch (WkBuilder *builder, const WkRecord *const *records, gsize count)
     }
   for (gsize i = 0; i < n_known; i++)
     {
-      const WkTask *task = tasks[utids[i]];
+      const WkStack *stack = ((const WkTask *) tasks[utids[i]])->stacks;
 
-      touch (task->stacks[0].open != NULL ? task->stacks[0].open : (gconstpointer) task);
+      if (stack->open == NULL)
+        continue;
+      touch (&stack->open->start);
+      touch (&stack->open->row);
     }
   builder->n_recalls += n_known;
 }
