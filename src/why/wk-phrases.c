@@ -149,7 +149,7 @@ wk_phrase_of_activity (const WkTrace *trace, const WkStep *step)
       if (slice != NULL && !(step->flags & WK_STEP_LOST))
         return g_strdup_printf (_("in “%s”, running or waiting"), slice);
       return g_strdup (step->flags & WK_STEP_LOST ? _("in which events were lost")
-                                                  : _("of which the trace has no data"));
+                                                  : _("for which the trace has no data"));
     }
 }
 
@@ -233,7 +233,7 @@ wk_phrase_of_cause (WkCause cause)
     [WK_CAUSE_BUFFER_WAIT] = N_ ("waiting for a free buffer"),
     [WK_CAUSE_PREVIOUS_FRAME] = N_ ("waiting for the previous frame to be drawn"),
     [WK_CAUSE_COMPOSITOR] = N_ ("waiting for SurfaceFlinger and the display"),
-    [WK_CAUSE_UNKNOWN] = N_ ("of which the trace has no data"),
+    [WK_CAUSE_UNKNOWN] = N_ ("for which the trace has no data"),
   };
 
   return _(phrases[cause]);
