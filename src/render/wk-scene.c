@@ -244,10 +244,12 @@ append_tracks (GArray *tracks, const WkTree *tree, const WkArea *area, int from,
        i < area->strips->len && wk_area_strip (area, i)->y <= to; i++)
     {
       const WkStrip *strip = wk_area_strip (area, i);
+      const gboolean is_alone = strip->y <= from && to < strip->y + strip->height;
+      const gboolean is_whole = !strip->expanded || (is_alone && wk_item_is_group (strip->item));
 
       if (strip->trace != tree->trace)
         continue;
-      for (WkItemId id = strip->id; id < (strip->expanded ? strip->id + 1 : strip->item->end); id++)
+      for (WkItemId id = strip->id; id < (is_whole ? strip->item->end : strip->id + 1); id++)
         wk_tree_append_tracks (tree, id, tracks);
     }
 }
@@ -289,7 +291,7 @@ wk_scene_tracks_between (const WkScene *scene, WkPlace a, WkPlace b)
   gboolean downward = a.area != b.area ? a.area < b.area : a.y <= b.y;
   WkPlace upper = downward ? a : b;
   WkPlace lower = downward ? b : a;
-  GArray *tracks = g_array_new (FALSE, FALSE, sizeof (WkTrackId));
+  g_autoptr (GArray) tracks = g_array_new (FALSE, FALSE, sizeof (WkTrackId));
 
   if (upper.area != WK_AREA_TRACKS)
     append_tracks (tracks, arrangement->tree, &arrangement->pinned,
@@ -300,5 +302,5 @@ wk_scene_tracks_between (const WkScene *scene, WkPlace a, WkPlace b)
                    upper.area == WK_AREA_TRACKS ? upper.y : MIN (scene->spec.scroll, lower.y),
                    lower.y);
   sort_uniquely (tracks);
-  return tracks;
+  return tracks->len > 0 ? g_steal_pointer (&tracks) : NULL;
 }

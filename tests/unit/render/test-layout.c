@@ -196,6 +196,49 @@ a_region_over_everything_has_each_track_once (void **state)
   assert_null (wk_scene_tracks_between (scene, wk_scene_place_at (scene, 40), bottom));
 }
 
+static GArray *
+tracks_on_heading (WkLayout *layout, WkItemId item, int below)
+{
+  g_autoptr (WkScene) scene = whole_scene (layout, (WkRange){ 0, WK_SEC });
+  const int y = wk_layout_item_box (layout, item).y;
+
+  return wk_scene_tracks_between (scene, (WkPlace){ WK_AREA_TRACKS, y },
+                                  (WkPlace){ WK_AREA_TRACKS, y + below });
+}
+
+static void
+a_region_on_a_heading_alone_has_the_whole_group (void **state)
+{
+  g_autoptr (WkTrace) trace = wk_test_simulate ("--seed 3 --threads 50");
+  g_autoptr (WkLayout) layout = wk_layout_new (trace);
+  const WkItemId app = wk_layout_process_item (layout, first_app (trace));
+
+  wk_layout_set_expanded (layout, app, FALSE);
+
+  g_autoptr (GArray) collapsed = tracks_on_heading (layout, app, 1);
+
+  wk_layout_set_expanded (layout, app, TRUE);
+
+  g_autoptr (GArray) alone = tracks_on_heading (layout, app, 1);
+  g_autoptr (GArray) with_next =
+      tracks_on_heading (layout, app, wk_layout_item_box (layout, app).height);
+
+  assert_int_equal (alone->len, collapsed->len);
+  assert_memory_equal (alone->data, collapsed->data, alone->len * sizeof (WkTrackId));
+  assert_in_range (with_next->len, 1, alone->len - 1);
+}
+
+static void
+a_region_below_the_last_track_has_all (void **state)
+{
+  g_autoptr (WkTrace) trace = wk_test_simulate ("--seed 3");
+  g_autoptr (WkLayout) layout = wk_layout_new (trace);
+  g_autoptr (WkScene) scene = whole_scene (layout, wk_view_bounds (trace));
+  const WkPlace below = wk_scene_place_at (scene, wk_scene_spec (scene)->height + 10);
+
+  assert_null (wk_scene_tracks_between (scene, below, below));
+}
+
 static void
 a_result_is_pinned_and_goes_when_unpinned (void **state)
 {
@@ -272,6 +315,8 @@ main (void)
     cmocka_unit_test (a_scene_keeps_its_layout_as_it_was),
     cmocka_unit_test (a_deep_stack_is_folded_until_a_deep_slice_is_revealed),
     cmocka_unit_test (a_region_over_everything_has_each_track_once),
+    cmocka_unit_test (a_region_on_a_heading_alone_has_the_whole_group),
+    cmocka_unit_test (a_region_below_the_last_track_has_all),
     cmocka_unit_test (a_result_is_pinned_and_goes_when_unpinned),
   };
 
