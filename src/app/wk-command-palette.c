@@ -25,6 +25,7 @@ actions_of (WkCommandPalette *self)
 
 typedef enum
 {
+  FIT_START, /* the title begins with what was typed */
   FIT_WORDS, /* each typed word begins a word of the title */
   FIT_PARTS,
   FIT_NONE,
@@ -39,6 +40,8 @@ fit_of (const WkCommand *command, const char *typed)
 
   if (!wk_has_words (text, typed))
     return FIT_NONE;
+  if (g_ascii_strncasecmp (titles, typed, strlen (typed)) == 0)
+    return FIT_START;
   return g_str_match_string (typed, titles, FALSE) ? FIT_WORDS : FIT_PARTS;
 }
 
@@ -80,7 +83,7 @@ refill (WkCommandPalette *self)
 
   wk_list_box_clear (self->list);
 
-  for (Fit fit = FIT_WORDS; fit < FIT_NONE; fit++)
+  for (Fit fit = FIT_START; fit < FIT_NONE; fit++)
     for (guint i = 0; i < wk_n_commands; i++)
       {
         const WkCommand *command = &wk_commands[i];

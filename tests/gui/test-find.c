@@ -309,6 +309,7 @@ the_palette_prefers_the_starts_of_words (void **state)
   wk_gui_type ("ex");
   wk_gui_wait (wk_gui_find_label ("Reload") == NULL);
   assert_true (place_in_palette ("Expand All Groups") < place_in_palette ("Select Next"));
+  assert_true (place_in_palette ("Export…") < place_in_palette ("Search: Regular Expression"));
 }
 
 static void
