@@ -69,6 +69,7 @@ import_sources = files(
   'perfetto/wk-source-sys-stats.c',
   'perfetto/wk-source-system-info.c',
   'perfetto/wk-source-track-event.c',
+  'perfetto/wk-syscalls.c',
   'perfetto/wk-track-descriptors.c',
   'perfetto/wk-track-event-chrome.c',
   'perfetto/wk-track-event-drafts.c',
@@ -109,7 +110,7 @@ import_sources = files(
   'wk-symbols.c',
 )
 
-import_deps = [io_dep, ingest_dep, wire_dep, iberty_dep]
+import_deps = [io_dep, ingest_dep, wire_dep, iberty_dep, seccomp_dep]
 import_dep = declare_dependency(
   link_with: static_library('wk-import', import_sources, c_args: prefetch_args, dependencies: import_deps),
   include_directories: '.',

@@ -8,7 +8,7 @@ proto_test_dep = declare_dependency(
   link_with: static_library('wk-proto-test', 'wk-proto-test.c',
     dependencies: [test_dep, sql_test_dep, protoc.found() ? [] : disabler()],
   ),
-  dependencies: [json_dep, pack_dep, sql_test_dep, stats_dep],
+  dependencies: [export_dep, json_dep, pack_dep, sql_test_dep, stats_dep],
 )
 
 foreach source : files(

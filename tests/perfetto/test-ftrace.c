@@ -1,6 +1,7 @@
 /* What only protobuf has: bundles, compact events, state bits, clocks, symbols and losses. */
 
 #include "wk-event-reader.h"
+#include "wk-export.h"
 #include "wk-proto-test.h"
 
 /* clang-format off */
@@ -127,6 +128,50 @@ state_bits_follow_the_kernels_version (void **state)
 
       assert_rows (trace, "SELECT end_state FROM sched WHERE dur > 0 ORDER BY ts", cases[i].states);
     }
+}
+
+#define SYSCALL(from, to, id) \
+  " event { at: " #from " tid: 10 sys_enter { id: " #id " args: [3, 255] } }" \
+  " event { at: " #to " tid: 10 sys_exit { n1: " #id " n2: 0 } }"
+#define SYSCALLS_ON(machine) \
+  BUNDLE (SYSCALL (1000, 4000, 63) SYSCALL (5000, 6000, 3) SYSCALL (7000, 8000, 9999) \
+          SYSCALL (9000, 12000, -101)) \
+  "packet { system_info { utsname { machine: '" machine "' } } }"
+
+static void
+system_calls_are_named_by_the_architecture (void **state)
+{
+  static const char *const cases[][2] = {
+    { SYSCALLS_ON ("aarch64"), "sys_read;sys_io_cancel;sys_9999;sys_-101;" },
+    { SYSCALLS_ON ("x86_64"), "sys_uname;sys_close;sys_9999;sys_-101;" },
+    { SYSCALLS_ON ("armv8l"), "sys_dup2;sys_read;sys_9999;sys_-101;" },
+    { SYSCALLS_ON ("i686"), "sys_dup2;sys_read;sys_9999;sys_-101;" },
+    { SYSCALLS_ON ("abacus"), "sys_63;sys_3;sys_9999;sys_-101;" },
+    { SYSCALLS_ON (""), "sys_63;sys_3;sys_9999;sys_-101;" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (WkTrace) trace = wk_proto_load (cases[i][0]);
+
+      assert_rows (trace, "SELECT name FROM slice WHERE dur > 0 ORDER BY ts", cases[i][1]);
+    }
+}
+
+static void
+system_calls_keep_their_names_in_an_export (void **state)
+{
+  g_autoptr (WkTrace) trace = wk_proto_load (SYSCALLS_ON ("x86_64"));
+  WkExportRequest request = { trace, { 2000, 8500 } };
+  g_autofree char *path = wk_test_path ("calls.json");
+  WkExportResult result;
+
+  request.format = wk_export_format_of (path, &request.compression);
+  assert_true (wk_export_to_file (&request, path, &result, NULL, NULL));
+
+  g_autoptr (WkTrace) copy = wk_test_load (path);
+
+  assert_rows (copy, SLICES, "sys_uname|1000|3000;sys_close|5000|1000;sys_9999|7000|1000;");
 }
 
 static void
@@ -268,6 +313,8 @@ main (void)
     cmocka_unit_test (a_dropped_bundle_is_a_gap_on_its_own_cpu),
     cmocka_unit_test (a_cpu_whose_start_was_overwritten_is_shaded),
     cmocka_unit_test (state_bits_follow_the_kernels_version),
+    cmocka_unit_test (system_calls_are_named_by_the_architecture),
+    cmocka_unit_test (system_calls_keep_their_names_in_an_export),
     cmocka_unit_test (the_kernels_clock_is_converted_event_by_event),
     cmocka_unit_test (a_symbol_is_the_one_that_its_sequence_had_then),
     cmocka_unit_test (a_repeated_event_keeps_its_own_time_thread_and_cpu),

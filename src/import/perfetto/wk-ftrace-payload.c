@@ -1,6 +1,6 @@
 /* An event is printed as the kernel would, and read by the rules for text, so that both formats
- * mean the same. Only the most frequent, and those that name symbols, are read from their fields.
- */
+ * mean the same. Only the most frequent, and those that name symbols or system calls, are read from
+ * their fields. */
 
 #include "wk-ftrace-payload.h"
 
@@ -35,6 +35,8 @@ enum
 
   WORK_FUNCTION = 2,
 
+  SYSCALL_NUMBER = 1,
+
   ENTRY_DEPTH = 1,
   ENTRY_FUNCTION,
   EXIT_DEPTH = 2,
@@ -58,6 +60,7 @@ wk_ftrace_reader_init (WkFtraceReader *reader,
 {
   reader->described = described;
   reader->symbols = &packets->kernel_symbols;
+  reader->architecture = packets->architecture;
   reader->printer = (WkFtracePrinter){ g_string_new (NULL), layout };
   reader->strings.pool = packets->import->strings;
   for (guint bits = 0; bits < G_N_ELEMENTS (reader->states); bits++)
@@ -198,6 +201,24 @@ read_work_start (WkFtraceReader *reader, const WireField *fields, WkRecord *reco
 }
 
 static gboolean
+read_syscall (WkFtraceReader *reader, const WireField *fields, WkRecord *record)
+{
+  const guint64 number = fields[SYSCALL_NUMBER].value;
+  WkStringId rare = 0;
+  WkStringId *name =
+      number < G_N_ELEMENTS (reader->syscall_names) ? &reader->syscall_names[number] : &rare;
+
+  if (*name == 0)
+    {
+      g_autofree char *text = wk_syscall_name (reader->architecture, (gint64) number);
+
+      *name = wk_intern (&reader->strings, wk_span_of (text));
+    }
+  wk_record_syscall (record, record->kind, *name);
+  return TRUE;
+}
+
+static gboolean
 read_call_entry (WkFtraceReader *reader, const WireField *fields, WkRecord *record)
 {
   record->kind = WK_RECORD_CALL_BEGIN;
@@ -245,6 +266,8 @@ static FieldReader *const field_readers[WK_FTRACE_NUMBERS] = {
   [50] = read_binder, /* binder_transaction */
   [51] = read_binder, /* binder_transaction_received */
   [58] = read_work_start,
+  [329] = read_syscall, /* sys_enter */
+  [330] = read_syscall, /* sys_exit */
   [437] = read_call_entry,
   [438] = read_call_exit,
   [542] = read_kprobe,

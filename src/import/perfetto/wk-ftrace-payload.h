@@ -10,6 +10,7 @@ typedef struct
 {
   GHashTable *described;
   const WkIdMap *symbols;
+  WkArchitecture architecture;
   WkFtracePrinter printer; /* its layout is unknown if the states are to be guessed later */
   WkStringCache strings;
 
@@ -22,6 +23,7 @@ typedef struct
     gboolean repeats;
   } kinds[WK_FTRACE_NUMBERS];
   WkStringId rss_names[8];
+  WkStringId syscall_names[512];
   guint32 states[2048 + 1]; /* by the kernel's bits, up to the highest that it reports alone */
 } WkFtraceReader;
 

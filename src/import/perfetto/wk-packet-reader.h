@@ -9,6 +9,7 @@
 #include "wk-import.h"
 #include "wk-interned.h"
 #include "wk-sequence.h"
+#include "wk-syscalls.h"
 
 /* The fields of TracePacket whose kinds are looked up by their number. */
 #define WK_LISTED_KINDS 256
@@ -49,8 +50,9 @@ struct WkPacketReader
   } kinds[WK_LISTED_KINDS];
 
   /* What other packets tell of the kernel's events. */
-  WkIdMap kernel_symbols;      /* names, by wk_symbol_key () */
-  guint32 kernel_version;      /* as WK_KERNEL_VERSION (), or 0 */
+  WkIdMap kernel_symbols; /* names, by wk_symbol_key () */
+  guint32 kernel_version; /* as WK_KERNEL_VERSION (), or 0 */
+  WkArchitecture architecture;
   guint64 ftrace_size;         /* bytes */
   gboolean ftrace_overwritten; /* the ring buffer that it wrote to wrapped */
 

@@ -8,6 +8,7 @@
 #define INFO_PAGE_SIZE 6
 #define UTSNAME_SYSTEM 1
 #define UTSNAME_RELEASE 3
+#define UTSNAME_MACHINE 4
 
 typedef struct
 {
@@ -19,7 +20,7 @@ static const Fact kernel_facts[] = {
   { UTSNAME_SYSTEM, "system_name" },
   { UTSNAME_RELEASE, "system_release" },
   { 2, "system_version" },
-  { 4, "system_machine" },
+  { UTSNAME_MACHINE, "system_machine" },
   { 0 },
 };
 
@@ -76,6 +77,8 @@ read_system_info (WkPacket *packet)
 {
   const WireBytes utsname = wire_find (packet->payload, INFO_UTSNAME).bytes;
   const guint32 version = parse_version (wire_find (utsname, UTSNAME_RELEASE).bytes);
+  const WireBytes machine = wire_find (utsname, UTSNAME_MACHINE).bytes;
+  g_autofree char *machine_name = g_strndup ((const char *) machine.at, wire_size (machine));
 
   set_facts (packet, packet->payload, device_facts);
   set_facts (packet, utsname, kernel_facts);
@@ -83,6 +86,8 @@ read_system_info (WkPacket *packet)
                                    wire_find (packet->payload, INFO_PAGE_SIZE).value & G_MAXINT32);
   if (version != 0)
     packet->reader->kernel_version = version;
+  if (machine_name != NULL)
+    packet->reader->architecture = wk_architecture_of (machine_name);
   return wire_is_message (utsname);
 }
 
