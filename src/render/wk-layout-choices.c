@@ -383,6 +383,8 @@ wk_layout_reset (WkLayout *layout)
       wk_layout_set_pinned (layout, id, FALSE);
       layout->flags->data[id] = layout->tree->items[id].starts_expanded ? EXPANDED : 0;
     }
+  for (WkItemId result = layout->tree->n_items; result < layout->flags->len; result++)
+    layout->flags->data[result] &= (guint8) ~STRETCHED;
   g_hash_table_remove_all (layout->stretches);
   g_hash_table_remove_all (layout->orders);
   wk_layout_invalidate (layout);

@@ -258,6 +258,10 @@ a_result_is_pinned_and_goes_when_unpinned (void **state)
   assert_ptr_equal (hit.trace, result);
   assert_int_equal (hit.selection.kind, WK_SELECTION_NONE);
 
+  wk_layout_set_stretch (layout, item, 2 * WK_STRETCH_NONE);
+  wk_layout_reset (layout);
+  assert_int_equal (wk_layout_stretch (layout, item), WK_STRETCH_NONE);
+
   wk_layout_set_pinned (layout, item, FALSE);
   wk_layout_set_pinned (layout, item, TRUE);
   assert_int_equal (wk_layout_pinned_height (layout), 0);
