@@ -51,10 +51,16 @@ retire (WkTask *task, WkTime time)
     task->thread.end = time;
 }
 
+static inline void
+make_recent (WkBuilder *builder, gint32 tid, WkTask *task)
+{
+  builder->recent_tasks[(guint32) tid % WK_RECENT_TASKS] = (WkRecentTask){ tid, task };
+}
+
 void
 wk_task_map (WkBuilder *builder, gint32 tid, WkTask *task)
 {
-  builder->recent_tasks[(guint32) tid % WK_RECENT_TASKS] = (WkRecentTask){ tid, task };
+  make_recent (builder, tid, task);
   if (task != NULL)
     wk_id_map_set (&builder->tasks_by_tid, tid, task->utid);
   else
@@ -112,7 +118,7 @@ wk_task_recall (WkBuilder *builder, gint32 tid)
   builder->n_recalls++;
   if (task == NULL)
     return wk_task_new (builder, tid, -1);
-  builder->recent_tasks[(guint32) tid % WK_RECENT_TASKS] = (WkRecentTask){ tid, task };
+  make_recent (builder, tid, task);
   return task;
 }
 
@@ -180,7 +186,7 @@ wk_tasks_fetch (WkBuilder *builder, const WkRecord *const *records, gsize count)
     {
       WkTask *task = tasks[utids[i]];
 
-      builder->recent_tasks[(guint32) tids[i] % WK_RECENT_TASKS] = (WkRecentTask){ tids[i], task };
+      make_recent (builder, tids[i], task);
       for (gsize at = 0; at < offsetof (WkTask, stacks[1]); at += WK_CACHE_LINE)
         touch ((const char *) task + at);
     }
