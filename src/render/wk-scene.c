@@ -238,20 +238,35 @@ wk_scene_place_at (const WkScene *scene, double y)
 }
 
 static void
-append_tracks (GArray *tracks, const WkTree *tree, const WkArea *area, int from, int to)
+list_strips (GPtrArray *strips, const WkTree *tree, const WkArea *area, int from, int to)
 {
   for (guint i = wk_area_index_at (area, from);
        i < area->strips->len && wk_area_strip (area, i)->y <= to; i++)
-    {
-      const WkStrip *strip = wk_area_strip (area, i);
-      const gboolean is_alone = strip->y <= from && to < strip->y + strip->height;
-      const gboolean is_whole = !strip->expanded || (is_alone && wk_item_is_group (strip->item));
+    if (wk_area_strip (area, i)->trace == tree->trace)
+      g_ptr_array_add (strips, (gpointer) wk_area_strip (area, i));
+}
 
-      if (strip->trace != tree->trace)
-        continue;
-      for (WkItemId id = strip->id; id < (is_whole ? strip->item->end : strip->id + 1); id++)
+static GArray *
+tracks_of_strips (const WkTree *tree, const GPtrArray *strips)
+{
+  GArray *tracks = g_array_new (FALSE, FALSE, sizeof (WkTrackId));
+  gboolean are_headings = TRUE;
+
+  for (guint i = 0; i < strips->len; i++)
+    {
+      const WkStrip *strip = strips->pdata[i];
+
+      are_headings &= strip->expanded && wk_item_is_group (strip->item);
+    }
+  for (guint i = 0; i < strips->len; i++)
+    {
+      const WkStrip *strip = strips->pdata[i];
+      const WkItemId end = strip->expanded && !are_headings ? strip->id + 1 : strip->item->end;
+
+      for (WkItemId id = strip->id; id < end; id++)
         wk_tree_append_tracks (tree, id, tracks);
     }
+  return tracks;
 }
 
 static int
@@ -291,16 +306,20 @@ wk_scene_tracks_between (const WkScene *scene, WkPlace a, WkPlace b)
   gboolean downward = a.area != b.area ? a.area < b.area : a.y <= b.y;
   WkPlace upper = downward ? a : b;
   WkPlace lower = downward ? b : a;
-  g_autoptr (GArray) tracks = g_array_new (FALSE, FALSE, sizeof (WkTrackId));
+  g_autoptr (GPtrArray) strips = g_ptr_array_new ();
+  GArray *tracks;
 
   if (upper.area != WK_AREA_TRACKS)
-    append_tracks (tracks, arrangement->tree, &arrangement->pinned,
-                   upper.area == WK_AREA_PINNED ? upper.y : scene->spec.pinned_scroll,
-                   lower.area == WK_AREA_PINNED ? lower.y : G_MAXINT);
+    list_strips (strips, arrangement->tree, &arrangement->pinned,
+                 upper.area == WK_AREA_PINNED ? upper.y : scene->spec.pinned_scroll,
+                 lower.area == WK_AREA_PINNED ? lower.y : G_MAXINT);
   if (lower.area == WK_AREA_TRACKS)
-    append_tracks (tracks, arrangement->tree, &arrangement->tracks,
-                   upper.area == WK_AREA_TRACKS ? upper.y : MIN (scene->spec.scroll, lower.y),
-                   lower.y);
+    list_strips (strips, arrangement->tree, &arrangement->tracks,
+                 upper.area == WK_AREA_TRACKS ? upper.y : MIN (scene->spec.scroll, lower.y),
+                 lower.y);
+  if (strips->len == 0)
+    return NULL;
+  tracks = tracks_of_strips (arrangement->tree, strips);
   sort_uniquely (tracks);
-  return tracks->len > 0 ? g_steal_pointer (&tracks) : NULL;
+  return tracks;
 }

@@ -94,8 +94,9 @@ typedef struct
 WkPlace wk_scene_place_at (const WkScene *scene, double y);
 
 /* Returns the tracks from @a to @b, in either order, for WkSelection.tracks. A collapsed group
- * gives all of its tracks, as does an expanded one's heading alone. A drag that began (@a) on the
- * ruler, or that covers no track, gives NULL, which means all.
+ * gives all of its tracks, as do expanded ones if only their headings are covered. A drag that
+ * began
+ * (@a) on the ruler, or that covers nothing of the trace, gives NULL, which means all.
  * Returns: (transfer full) (nullable) (element-type WkTrackId) */
 GArray *wk_scene_tracks_between (const WkScene *scene, WkPlace a, WkPlace b);
 
