@@ -7,6 +7,7 @@
 
 #include "wk-lookup.h"
 #include "wk-roles.h"
+#include "wk-three-way.h"
 
 /* In the order in which they decide. */
 typedef enum
@@ -108,7 +109,7 @@ compare_scores (const void *a, const void *b)
       if (x->keys[key] != y->keys[key])
         return x->keys[key] > y->keys[key] ? -1 : 1;
     }
-  return (x->upid > y->upid) - (x->upid < y->upid);
+  return WK_THREE_WAY (x->upid, y->upid);
 }
 
 void

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "wk-lookup.h"
+#include "wk-three-way.h"
 
 #define SAME_CHANGE WK_MSEC
 #define SAMPLES 32
@@ -174,7 +175,7 @@ compare_groups (const void *a, const void *b)
 
   if (x->rank_by != y->rank_by)
     return x->rank_by < y->rank_by ? -1 : 1;
-  return (x->id > y->id) - (x->id < y->id);
+  return WK_THREE_WAY (x->id, y->id);
 }
 
 guint

@@ -1,6 +1,7 @@
 /* The details' section on the time that a thread spent in each state. */
 
 #include "wk-sheet.h"
+#include "wk-three-way.h"
 
 #define ROWS_BETWEEN_CHECKS 65536
 
@@ -19,7 +20,7 @@ compare_state_times (gconstpointer a, gconstpointer b)
 
   if (x->state_class != y->state_class)
     return x->state_class < y->state_class ? -1 : 1;
-  return (x->total < y->total) - (x->total > y->total);
+  return WK_THREE_WAY (y->total, x->total);
 }
 
 /* Titles are looked up once for each distinct state, and states with one title share an entry. */

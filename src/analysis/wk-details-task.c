@@ -1,6 +1,7 @@
 /* The details of threads and processes, over the whole trace. */
 
 #include "wk-sheet.h"
+#include "wk-three-way.h"
 
 #define MAX_BUSIEST 6
 
@@ -103,7 +104,7 @@ compare_cpu_times (gconstpointer a, gconstpointer b, gpointer user_data)
   WkTime x = threads[*(const WkUtid *) a].cpu_time;
   WkTime y = threads[*(const WkUtid *) b].cpu_time;
 
-  return (x < y) - (x > y);
+  return WK_THREE_WAY (y, x);
 }
 
 void

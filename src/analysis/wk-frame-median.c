@@ -1,6 +1,7 @@
 #include "wk-frame-median.h"
 
 #include "wk-lookup.h"
+#include "wk-three-way.h"
 #include "wk-time-sum.h"
 
 #define SAMPLE_SIZE 255
@@ -16,7 +17,7 @@ compare_lengths (gconstpointer a, gconstpointer b, gpointer trace)
   const WkTime first = wk_row_duration (trace, *(const WkRow *) a);
   const WkTime second = wk_row_duration (trace, *(const WkRow *) b);
 
-  return (first > second) - (first < second);
+  return WK_THREE_WAY (first, second);
 }
 
 WkRow
@@ -140,7 +141,7 @@ compare_sizes (gconstpointer first, gconstpointer second)
 
   if (size_of (a) != size_of (b))
     return size_of (a) > size_of (b) ? -1 : 1;
-  return (a->slice > b->slice) - (a->slice < b->slice);
+  return WK_THREE_WAY (a->slice, b->slice);
 }
 
 guint

@@ -12,6 +12,7 @@
 
 #include "wk-lookup.h"
 #include "wk-roles.h"
+#include "wk-three-way.h"
 #include "wk-vsync.h"
 #include "wk-wakeups.h"
 
@@ -60,7 +61,7 @@ compare_marks (gconstpointer a, gconstpointer b)
   const Mark *x = a;
   const Mark *y = b;
 
-  return (x->span.start > y->span.start) - (x->span.start < y->span.start);
+  return WK_THREE_WAY (x->span.start, y->span.start);
 }
 
 static int
@@ -69,7 +70,7 @@ compare_frames (gconstpointer a, gconstpointer b)
   const WkFrame *x = a;
   const WkFrame *y = b;
 
-  return (x->start > y->start) - (x->start < y->start);
+  return WK_THREE_WAY (x->start, y->start);
 }
 
 static gboolean

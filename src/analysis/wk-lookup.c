@@ -1,6 +1,7 @@
 #include "wk-lookup.h"
 
 #include "wk-roles.h"
+#include "wk-three-way.h"
 
 GArray *
 wk_thread_shown_tracks (const WkTrace *trace, WkUtid utid)
@@ -136,7 +137,7 @@ compare_starts (gconstpointer a, gconstpointer b, gpointer trace)
   const WkTime first = wk_row_start (trace, *(const WkRow *) a);
   const WkTime second = wk_row_start (trace, *(const WkRow *) b);
 
-  return (first > second) - (first < second);
+  return WK_THREE_WAY (first, second);
 }
 
 void

@@ -10,6 +10,7 @@
 
 #include "wk-derive.h"
 #include "wk-landmarks.h"
+#include "wk-three-way.h"
 
 #define LAUNCH "launchingActivity#"
 #define COMPLETED ":completed"
@@ -101,7 +102,7 @@ compare_signs (gconstpointer a, gconstpointer b)
 
   if (first->start != second->start)
     return first->start < second->start ? -1 : 1;
-  return (first->row < second->row) - (first->row > second->row);
+  return WK_THREE_WAY (second->row, first->row);
 }
 
 static void
@@ -330,7 +331,7 @@ compare_starts (gconstpointer a, gconstpointer b)
   const WkTime first = ((const WkStartup *) a)->range.start;
   const WkTime second = ((const WkStartup *) b)->range.start;
 
-  return (first > second) - (first < second);
+  return WK_THREE_WAY (first, second);
 }
 
 static GArray *

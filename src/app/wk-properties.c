@@ -5,6 +5,7 @@
 
 #include "wk-facts.h"
 #include "wk-text.h"
+#include "wk-three-way.h"
 #include "wk-widgets.h"
 
 /* The rest are counted together. */
@@ -118,7 +119,7 @@ commonest_first (gconstpointer a, gconstpointer b)
   const WkEventType *first = a;
   const WkEventType *second = b;
 
-  return (first->count < second->count) - (first->count > second->count);
+  return WK_THREE_WAY (second->count, first->count);
 }
 
 static void

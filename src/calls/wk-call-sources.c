@@ -4,6 +4,7 @@
 
 #include "wk-facts.h"
 #include "wk-id-map.h"
+#include "wk-three-way.h"
 
 #define BIT(type) ((guint64) 1 << (type))
 
@@ -185,7 +186,7 @@ compare_profiles (gconstpointer a, gconstpointer b, gpointer user_data)
 
   if (first->kind != second->kind)
     return first->kind < second->kind ? -1 : 1;
-  return by_event != 0 ? by_event : (first_count < second_count) - (first_count > second_count);
+  return by_event != 0 ? by_event : WK_THREE_WAY (second_count, first_count);
 }
 
 /* A profile is recorded on purpose, so any comes before the slices. */

@@ -33,7 +33,7 @@ longest_first (gconstpointer a, gconstpointer b, gpointer user_data)
   const WkTime first = times[*(const WkUtid *) a];
   const WkTime second = times[*(const WkUtid *) b];
 
-  return (first < second) - (first > second);
+  return WK_THREE_WAY (second, first);
 }
 
 static gboolean

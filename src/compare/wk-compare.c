@@ -2,6 +2,7 @@
 
 #include "wk-compare-private.h"
 #include "wk-error.h"
+#include "wk-three-way.h"
 
 /* Lengths that are nearer count as equal, so that a change is the plain difference. */
 #define LEAST_LENGTH_RATIO 1.05
@@ -165,7 +166,7 @@ compare_ranks (gconstpointer a, gconstpointer b)
 
   if (class_of (first) != class_of (second))
     return class_of (first) < class_of (second) ? -1 : 1;
-  return (size_of (first) < size_of (second)) - (size_of (first) > size_of (second));
+  return WK_THREE_WAY (size_of (second), size_of (first));
 }
 
 static gboolean

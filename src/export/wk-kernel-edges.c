@@ -2,6 +2,7 @@
 
 #include "wk-binder-calls.h"
 #include "wk-kernel-text.h"
+#include "wk-three-way.h"
 
 /* An event to write once more or, if that is WK_NONE, a slice to end. */
 typedef struct
@@ -22,7 +23,7 @@ compare_cues (gconstpointer a, gconstpointer b)
   if (first->event != second->event)
     return first->event < second->event ? -1 : 1;
   /* A child is in a later lane than its parent, and ends first. */
-  return (first->row < second->row) - (first->row > second->row);
+  return WK_THREE_WAY (second->row, first->row);
 }
 
 static void

@@ -4,6 +4,7 @@
 
 #include "wk-jank.h"
 #include "wk-spans-private.h"
+#include "wk-three-way.h"
 
 /* Finding a parent looks into each pile. Past this many, overlapping spans get flat lanes. */
 #define MOST_PILES 8
@@ -132,7 +133,7 @@ compare_ends (gconstpointer a, gconstpointer b, gpointer user_data)
   const WkTime first = ((const FlatLane *) a)->end;
   const WkTime second = ((const FlatLane *) b)->end;
 
-  return (first > second) - (first < second);
+  return WK_THREE_WAY (first, second);
 }
 
 /* Returns the row's place, whose lane is WK_NONE if there are too many. */
@@ -241,7 +242,7 @@ compare_ties (gconstpointer a, gconstpointer b, gpointer user_data)
     return first->strand < second->strand ? -1 : 1;
   if (!wk_strand_at (nesting->builder->spans, first->strand)->has_whole)
     return 0;
-  return (first->end < second->end) - (first->end > second->end);
+  return WK_THREE_WAY (second->end, first->end);
 }
 
 static void

@@ -2,6 +2,7 @@
  * thread's first event, and what the trace contradicts gets no duration. */
 
 #include "wk-builder-private.h"
+#include "wk-three-way.h"
 #include "wk-time-sum.h"
 
 #define LOST_END (WK_ROW_UNFINISHED | WK_ROW_CUT)
@@ -256,7 +257,7 @@ compare_gaps (gconstpointer a, gconstpointer b)
   WkTime first = ((const WkGap *) a)->range.start;
   WkTime second = ((const WkGap *) b)->range.start;
 
-  return (first > second) - (first < second);
+  return WK_THREE_WAY (first, second);
 }
 
 void

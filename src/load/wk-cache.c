@@ -12,6 +12,7 @@
 #include "wk-index-version.h"
 #include "wk-stamp.h"
 #include "wk-tables.h"
+#include "wk-three-way.h"
 
 #define DRAFT_PREFIX "draft-"
 #define MEGABYTE G_GUINT64_CONSTANT (1000000)
@@ -239,7 +240,7 @@ newest_first (gconstpointer a, gconstpointer b)
   gint64 first = ((const Index *) a)->used;
   gint64 second = ((const Index *) b)->used;
 
-  return (first < second) - (first > second);
+  return WK_THREE_WAY (second, first);
 }
 
 static guint64

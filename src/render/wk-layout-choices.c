@@ -1,4 +1,5 @@
 #include "wk-layout-private.h"
+#include "wk-three-way.h"
 
 #define KEY(id) GUINT_TO_POINTER (id)
 
@@ -313,7 +314,7 @@ compare_pins (gconstpointer first, gconstpointer second)
   const WkChoice *a = first;
   const WkChoice *b = second;
 
-  return (a->pin > b->pin) - (a->pin < b->pin);
+  return WK_THREE_WAY (a->pin, b->pin);
 }
 
 static int
@@ -322,7 +323,7 @@ compare_ranks (gconstpointer first, gconstpointer second)
   const WkChoice *a = first;
   const WkChoice *b = second;
 
-  return (a->rank > b->rank) - (a->rank < b->rank);
+  return WK_THREE_WAY (a->rank, b->rank);
 }
 
 static void

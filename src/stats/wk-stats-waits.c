@@ -4,6 +4,7 @@
 #include "wk-locks.h"
 #include "wk-lookup.h"
 #include "wk-stats-private.h"
+#include "wk-three-way.h"
 #include "wk-time-sum.h"
 
 typedef struct
@@ -132,7 +133,7 @@ largest_first (gconstpointer a, gconstpointer b, gpointer unused)
   const WkSum first = ((const WkGroup *) a)->total;
   const WkSum second = ((const WkGroup *) b)->total;
 
-  return (first < second) - (first > second);
+  return WK_THREE_WAY (second, first);
 }
 
 gboolean

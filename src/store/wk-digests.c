@@ -2,6 +2,7 @@
 
 #include "wk-bulk.h"
 #include "wk-runs.h"
+#include "wk-three-way.h"
 
 /* A smaller lane is quick to walk anyway. */
 #define LEAST_ROWS 512
@@ -18,7 +19,7 @@
 static int
 compare_times (const void *a, const void *b)
 {
-  return (*(const WkTime *) a > *(const WkTime *) b) - (*(const WkTime *) a < *(const WkTime *) b);
+  return WK_THREE_WAY (*(const WkTime *) a, *(const WkTime *) b);
 }
 
 /* About the least width that may be worth a digest: a power of two. */

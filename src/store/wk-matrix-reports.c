@@ -1,6 +1,7 @@
 #include "wk-matrix-reports.h"
 
 #include "wk-facts.h"
+#include "wk-three-way.h"
 
 static int
 costliest_first (gconstpointer a, gconstpointer b, gpointer user_data)
@@ -9,7 +10,7 @@ costliest_first (gconstpointer a, gconstpointer b, gpointer user_data)
   const WkTime first = reports[*(const guint32 *) a].cost;
   const WkTime second = reports[*(const guint32 *) b].cost;
 
-  return (first < second) - (first > second);
+  return WK_THREE_WAY (second, first);
 }
 
 GArray *

@@ -1,6 +1,7 @@
 /* Finds threads by their id or their process, in lists that are made when first needed. */
 
 #include "wk-tables.h"
+#include "wk-three-way.h"
 
 static int
 compare_tids (gconstpointer first, gconstpointer second, gpointer user_data)
@@ -9,7 +10,7 @@ compare_tids (gconstpointer first, gconstpointer second, gpointer user_data)
   const gint64 a = threads[*(const WkUtid *) first].tid;
   const gint64 b = threads[*(const WkUtid *) second].tid;
 
-  return (a > b) - (a < b);
+  return WK_THREE_WAY (a, b);
 }
 
 /* The threads that share an id stay in the order of their numbers, which is that of their lives. */

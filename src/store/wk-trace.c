@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "wk-tables.h"
+#include "wk-three-way.h"
 
 #define CPU(id, rows, category, unit, title)                                                       \
   {                                                                                                \
@@ -99,7 +100,7 @@ compare_events (const void *a, const void *b)
   const WkEventId first = *(const WkEventId *) a;
   const WkEventId second = *(const WkEventId *) b;
 
-  return (first > second) - (first < second);
+  return WK_THREE_WAY (first, second);
 }
 
 const WkSliceExtra *

@@ -5,6 +5,7 @@
 #include "wk-hash.h"
 #include "wk-labels.h"
 #include "wk-phrases.h"
+#include "wk-three-way.h"
 #include "wk-time-sum.h"
 
 /* Past these, new reasons are summed up as "other", and the cache starts again. */
@@ -239,7 +240,7 @@ longest_first (gconstpointer a, gconstpointer b)
   const WkTime first = (*(WkBranch *const *) a)->reason.time;
   const WkTime second = (*(WkBranch *const *) b)->reason.time;
 
-  return (first < second) - (first > second);
+  return WK_THREE_WAY (second, first);
 }
 
 const WkBranch *

@@ -170,7 +170,7 @@ largest_first (gconstpointer a, gconstpointer b)
   const guint first = ((const Burst *) a)->count;
   const guint second = ((const Burst *) b)->count;
 
-  return (first < second) - (first > second);
+  return WK_THREE_WAY (second, first);
 }
 
 static int

@@ -5,6 +5,7 @@
 #include "wk-phrases.h"
 #include "wk-runs.h"
 #include "wk-survey.h"
+#include "wk-three-way.h"
 #include "wk-time-sum.h"
 
 /* A site is listed if it is among the first few of its kind, and cost this much; or else if, on a
@@ -109,7 +110,7 @@ compare_sites (gconstpointer first, gconstpointer second)
 
   if (a->finding->lost != b->finding->lost)
     return a->finding->lost > b->finding->lost ? -1 : 1;
-  return (a->watched < b->watched) - (a->watched > b->watched);
+  return WK_THREE_WAY (b->watched, a->watched);
 }
 
 static gboolean

@@ -3,6 +3,7 @@
 #include "wk-call-style.h"
 #include "wk-lookup.h"
 #include "wk-task.h"
+#include "wk-three-way.h"
 
 #define KEEP(pointer, ref) ((pointer) = (pointer) != NULL ? ref (pointer) : NULL)
 
@@ -96,7 +97,7 @@ compare_threads (gconstpointer first, gconstpointer second, gpointer trace)
   const guint64 a = rank_of (trace, *(const WkUtid *) first);
   const guint64 b = rank_of (trace, *(const WkUtid *) second);
 
-  return (a < b) - (a > b);
+  return WK_THREE_WAY (b, a);
 }
 
 static GArray *

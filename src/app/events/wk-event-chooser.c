@@ -5,6 +5,7 @@
 #include "wk-labels.h"
 #include "wk-release.h"
 #include "wk-text.h"
+#include "wk-three-way.h"
 #include "wk-widgets.h"
 
 #define ROW_SPACING 8
@@ -96,7 +97,7 @@ compare_counts (gconstpointer a, gconstpointer b)
   guint32 first = (*(WkEventChoice *const *) a)->count;
   guint32 second = (*(WkEventChoice *const *) b)->count;
 
-  return (first < second) - (first > second);
+  return WK_THREE_WAY (second, first);
 }
 
 GListModel *

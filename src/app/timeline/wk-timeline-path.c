@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "wk-three-way.h"
 #include "wk-timeline-private.h"
 #include "wk-vsync.h"
 
@@ -18,7 +19,7 @@ longest_first (gconstpointer first, gconstpointer second)
   const Share *a = first;
   const Share *b = second;
 
-  return (a->time < b->time) - (a->time > b->time);
+  return WK_THREE_WAY (b->time, a->time);
 }
 
 /* Returns: (element-type Share): the thread that was asked about, then those that took longest, so

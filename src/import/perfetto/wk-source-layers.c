@@ -2,6 +2,7 @@
  * each layer: the visible ones from the top down, then the others, with the reason. */
 
 #include "wk-source-kit.h"
+#include "wk-three-way.h"
 
 #define PACKET_LAYERS 93
 #define FLAG_HIDDEN 1
@@ -133,7 +134,7 @@ compare_heights (gconstpointer first, gconstpointer second)
   const Layer *a = first;
   const Layer *b = second;
 
-  return a->z != b->z ? (a->z > b->z) - (a->z < b->z) : (a->id > b->id) - (a->id < b->id);
+  return a->z != b->z ? WK_THREE_WAY (a->z, b->z) : WK_THREE_WAY (a->id, b->id);
 }
 
 static Layer *
