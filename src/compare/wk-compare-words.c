@@ -5,6 +5,8 @@
 #include "wk-compare-private.h"
 
 #define PERCENT 100
+#define SUSPECT_RATIO 4
+#define SUSPECT_PART 0.1 /* of After's length */
 #define LEAST_P 1e-9
 
 static const struct
@@ -228,6 +230,25 @@ find_first (const WkComparison *comparison, guint chosen, WkOutcome outcome, gui
   return first;
 }
 
+/* The process whose CPU time changed most, if it would be odd to call that nothing. */
+static const WkChange *
+find_suspect (const WkComparison *comparison, guint chosen)
+{
+  const GArray *rows = comparison->tables[WK_COMPARE_PROCESS];
+  const WkRange after = comparison->request.ranges[WK_AFTER];
+
+  for (guint i = 0; (chosen >> WK_COMPARE_PROCESS & 1) && i < rows->len; i++)
+    {
+      const WkChange *change = &g_array_index (rows, WkChange, i);
+      const double ratio = 1 + wk_change_share (change);
+
+      if (change->outcome != WK_OUTCOME_UNJUDGED && fmax (ratio, 1 / ratio) >= SUSPECT_RATIO &&
+          fabs ((double) change->change) >= SUSPECT_PART * (double) (after.end - after.start))
+        return change;
+    }
+  return NULL;
+}
+
 char *
 wk_comparison_headline (const WkComparison *comparison, guint chosen)
 {
@@ -246,10 +267,16 @@ wk_comparison_headline (const WkComparison *comparison, guint chosen)
   if (first == NULL && counts[WK_OUTCOME_NOISE] == 0)
     return g_strdup (_("Nothing happened often enough to tell a change from noise."));
   if (first == NULL)
+    first = find_suspect (comparison, chosen);
+  if (first == NULL)
     return g_strdup (_("No change stands out from the noise."));
 
   label = wk_change_label (first);
   amount = wk_change_amount_text (first);
+  if (!wk_change_is_confirmed (first))
+    /* Translators: what changed, and by how much. */
+    return g_strdup_printf (_("No change is confirmed. Large, but too uneven to test: %s, %s."),
+                               label, amount);
   if (first->outcome == WK_OUTCOME_BETTER)
     /* Translators: what changed, and by how much. */
     return g_strdup_printf (_("No regression. Improved: %s, %s."), label, amount);

@@ -235,6 +235,22 @@ the_phases_of_a_real_start_add_up_to_it (void **state)
   assert_nothing_confirmed (comparison);
 }
 
+static void
+a_busy_phone_against_an_idle_one_is_not_called_noise (void **state)
+{
+  g_autoptr (WkTrace) trace = wk_test_load_shared ("corpus/perfetto/android12-perf-log.pftrace");
+  const WkTime start = trace->summary->bounds.start;
+  WkCompareRequest request = request_of (trace, trace);
+
+  request.ranges[WK_BEFORE] = (WkRange){ start + 33250 * WK_MSEC, start + 36730 * WK_MSEC };
+  request.ranges[WK_AFTER] = (WkRange){ start + 37058 * WK_MSEC, start + 38016 * WK_MSEC };
+
+  g_autoptr (WkComparison) comparison = compare (request);
+  g_autofree char *headline = wk_comparison_headline (comparison, WK_ALL_COMPARE_TABLES);
+
+  assert_true (g_pattern_match_simple ("No change is confirmed. Large*(−*%).", headline));
+}
+
 int
 main (void)
 {
@@ -247,6 +263,7 @@ main (void)
     cmocka_unit_test (one_process_leaves_out_the_others),
     cmocka_unit_test (the_figures_of_a_real_run_are_those_of_sql),
     cmocka_unit_test (the_phases_of_a_real_start_add_up_to_it),
+    cmocka_unit_test (a_busy_phone_against_an_idle_one_is_not_called_noise),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);
