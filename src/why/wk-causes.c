@@ -223,7 +223,7 @@ static const struct
   [WK_CAUSE_BUFFER_WAIT] = { "buffer_wait", N_ ("Waiting for a free buffer") },
   [WK_CAUSE_PREVIOUS_FRAME] = { "previous_frame", N_ ("Waiting for the previous frame") },
   [WK_CAUSE_COMPOSITOR] = { "compositor", N_ ("SurfaceFlinger or the display") },
-  [WK_CAUSE_UNKNOWN] = { "unknown", N_ ("No data") },
+  [WK_CAUSE_UNKNOWN] = { "unknown", N_ ("Cause unknown") },
 };
 
 const char *

@@ -260,6 +260,19 @@ speaks_for_itself (WkCause cause)
          cause == WK_CAUSE_GPU_FENCE || cause == WK_CAUSE_BUFFER_WAIT;
 }
 
+/* With no states to go by, the slices still tell where the time went. Takes @clause. */
+static char *
+with_longest_slice (char *clause, const WkBranch *branch)
+{
+  const WkBranch *child;
+
+  for (guint i = 0; (child = child_at (branch, i)) != NULL; i++)
+    if (child->kind == WK_BRANCH_ACTIVITY && child->reason.text != NULL &&
+        child->reason.evidence.kind == WK_SELECTION_ROW)
+      return with_aside (clause, activity_clause (child));
+  return clause;
+}
+
 static char *
 cause_clause (const WkTrace *trace, const WkBranch *branch, WkUtid asked)
 {
@@ -278,6 +291,8 @@ cause_clause (const WkTrace *trace, const WkBranch *branch, WkUtid asked)
     }
   clause = child != NULL ? clause_of (trace, child)
                          : timed (branch->reason.time, wk_phrase_of_cause (cause));
+  if (child == NULL && cause == WK_CAUSE_UNKNOWN)
+    clause = with_longest_slice (clause, branch);
   return branch->kind != WK_BRANCH_CAUSE && branch->utid != asked
              ? spent_by (trace, branch->utid, clause)
              : clause;

@@ -233,7 +233,7 @@ wk_phrase_of_cause (WkCause cause)
     [WK_CAUSE_BUFFER_WAIT] = N_ ("waiting for a free buffer"),
     [WK_CAUSE_PREVIOUS_FRAME] = N_ ("waiting for the previous frame to be drawn"),
     [WK_CAUSE_COMPOSITOR] = N_ ("waiting for SurfaceFlinger and the display"),
-    [WK_CAUSE_UNKNOWN] = N_ ("for which the trace has no data"),
+    [WK_CAUSE_UNKNOWN] = N_ ("of unknown cause"),
   };
 
   return _(phrases[cause]);

@@ -30,7 +30,7 @@ delay_of (const WkFrame *frame)
   return wk_frame_excess (frame) - (frame->end - frame->start - frame->budget);
 }
 
-/* With no states to go by, the slices still tell where the time went. */
+/* Names the longest slice that the gist does not, and what the trace lacks. */
 static void
 add_largest_unknown (GString *detail, const WkExplanation *explanation)
 {
@@ -38,7 +38,7 @@ add_largest_unknown (GString *detail, const WkExplanation *explanation)
   const WkReason *largest = NULL;
 
   for (guint i = 0; i < explanation->reasons->len; i++)
-    if (reasons[i].cause == WK_CAUSE_UNKNOWN &&
+    if (reasons[i].cause == WK_CAUSE_UNKNOWN && reasons[i].evidence.kind == WK_SELECTION_ROW &&
         (i + 1 == explanation->reasons->len || reasons[i + 1].depth <= reasons[i].depth) &&
         (largest == NULL || reasons[i].time > largest->time) &&
         strstr (explanation->gist, reasons[i].text) == NULL)
@@ -94,11 +94,9 @@ explain_group (const WkSurvey *survey,
 static const char *
 name_cause (WkCause cause, const WkExplanation *explanation)
 {
-  if (cause != WK_CAUSE_UNKNOWN)
-    return wk_cause_title (cause);
-  if (explanation != NULL && !explanation->has_scheduling)
+  if (cause == WK_CAUSE_UNKNOWN && explanation != NULL && !explanation->has_scheduling)
     return _("Cause unknown, as the trace has no scheduling");
-  return _("Cause unknown");
+  return wk_cause_title (cause);
 }
 
 static void

@@ -135,7 +135,7 @@ without_scheduling_a_late_frame_names_its_slice_and_what_to_record (void **state
   g_auto (Survey) survey = survey_of (wk_script_load (&script));
 
   expect (survey.findings, 0, "1 late frame in *: Cause unknown, as the trace has no scheduling",
-          "*15 ms in “inflate”*“sched”.");
+          "*of unknown cause (15 ms in “inflate”, running or waiting)*“sched”.");
 }
 
 static void
