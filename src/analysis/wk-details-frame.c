@@ -198,7 +198,10 @@ frame_title (const WkFrame *frame)
 {
   if (frame->flags & WK_ROW_LATE)
     return _("Late frame");
-  return frame->flags & WK_ROW_UNFINISHED ? _("Unfinished frame") : _("Frame on time");
+  if (frame->flags & WK_ROW_UNFINISHED)
+    return _("Unfinished frame");
+  return frame->actual != WK_NONE && wk_frame_excess (frame) > 0 ? _("Frame over its budget")
+                                                                 : _("Frame on time");
 }
 
 void

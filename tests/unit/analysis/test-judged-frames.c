@@ -118,6 +118,7 @@ stuffing_alone_makes_no_frame_late (void **state)
 
   assert_int_equal (trace->frames->flags, WK_ROW_DRAWN);
   expect (details, "Time", "Over by", "4 ms");
+  assert_string_equal (details->title, "Frame over its budget");
 }
 
 static void
