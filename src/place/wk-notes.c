@@ -165,6 +165,19 @@ wk_notes_put (WkNotes *notes, const WkNote *note)
   return stored;
 }
 
+void
+wk_notes_shift (WkNotes *notes, WkTime by)
+{
+  for (guint i = 0; i < notes->listed->len; i++)
+    {
+      WkRange *range = &((WkNote *) notes->listed->pdata[i])->range;
+
+      *range = (WkRange){ CLAMP (range->start + by, 0, WK_TIME_MAX),
+                          CLAMP (range->end + by, 0, WK_TIME_MAX) };
+    }
+  relist (notes);
+}
+
 WkNotes *
 wk_notes_slice (const WkNotes *notes, guint first, guint end)
 {

@@ -41,6 +41,9 @@ const WkNote *wk_notes_put (WkNotes *notes, const WkNote *note);
 /* Takes over the versions in @other that are later than its own. Returns how many. */
 guint wk_notes_merge (WkNotes *notes, const WkNotes *other);
 
+/* Moves all notes in time. This makes no new versions. */
+void wk_notes_shift (WkNotes *notes, WkTime by);
+
 /* Returns copies of the notes from @first up to @end. */
 WkNotes *wk_notes_slice (const WkNotes *notes, guint first, guint end);
 

@@ -186,6 +186,19 @@ read_beside (WkPlaceStore *store, GError **error)
   return wk_place_file_read (path, error);
 }
 
+/* A recording of another time gets them as far from its start as they were from the old one's. */
+static WkNotes *
+copy_orphans (const WkPlaceFile *file, const WkIdentity *trace)
+{
+  const WkRange old = file->trace.bounds;
+  const WkTime shift = trace->bounds.start - old.start;
+  WkNotes *copies = wk_notes_copy (file->notes);
+
+  if (file->trace.bytes != 0 && (old.end < trace->bounds.start || old.start > trace->bounds.end))
+    wk_notes_shift (copies, shift);
+  return copies;
+}
+
 WkFinds
 wk_place_store_look_around (WkPlaceStore *store)
 {
@@ -193,7 +206,7 @@ wk_place_store_look_around (WkPlaceStore *store)
   WkFinds finds = { wk_notes_new () };
   g_autoptr (GPtrArray) others = NULL;
   g_autoptr (WkPlaceFile) beside = NULL;
-  const WkNotes *orphans = NULL;
+  const WkPlaceFile *orphaned = NULL;
 
   if (store->trace->summary->extent != WK_EXTENT_WHOLE)
     return finds;
@@ -205,10 +218,11 @@ wk_place_store_look_around (WkPlaceStore *store)
 
       if (is_kin (file, trace))
         wk_notes_merge (finds.notes, file->notes);
-      else if (is_orphaned (file, trace) && last_change (file->notes) > last_change (orphans))
-        orphans = file->notes;
+      else if (is_orphaned (file, trace) &&
+               last_change (file->notes) > last_change (orphaned != NULL ? orphaned->notes : NULL))
+        orphaned = file;
     }
-  finds.orphans = orphans != NULL ? wk_notes_copy (orphans) : NULL;
+  finds.orphans = orphaned != NULL ? copy_orphans (orphaned, trace) : NULL;
 
   beside = read_beside (store, &finds.error);
   if (beside != NULL && wk_place_file_fits (beside, trace))

@@ -317,6 +317,8 @@ notes_stay_as_a_file_grows_and_are_offered_once_it_is_overwritten (void **state)
   wk_gui_wait (wk_gui_find_label ("1 note stays with the recording") != NULL);
   wk_gui_click_label ("Copy Here");
   wk_gui_wait (notes_are ("mine"));
+  assert_int_equal (wk_notes_get (wk_session_get_notes (gui.session), 0)->range.start,
+                    wk_gui_ms (5) + 800 * WK_SEC);
 }
 
 static void
