@@ -276,6 +276,15 @@ tint_region (WkPaint *paint, const WkSelection *region)
     }
 }
 
+/* A region of the whole trace ends just after it, so as to hold its last instants. */
+static WkRange
+within_trace (const WkPaint *paint, WkRange range)
+{
+  const WkTime end = wk_scene_trace (paint->scene)->summary->bounds.end;
+
+  return range.end == end + 1 && range.start < end ? (WkRange){ range.start, end } : range;
+}
+
 static void
 draw_region (WkPaint *paint, const WkSelection *region, const WkOverlay *overlay)
 {
@@ -299,7 +308,7 @@ draw_region (WkPaint *paint, const WkSelection *region, const WkOverlay *overlay
       wk_canvas_fill (&paint->canvas, handle, paint->palette->accent);
     }
   if (!wk_overlay_has_note (overlay, region->range))
-    draw_measure (paint, region->range, paint->palette->accent, NULL);
+    draw_measure (paint, within_trace (paint, region->range), paint->palette->accent, NULL);
 }
 
 /* Clips to @strip's header, as far as it is in sight, and returns its logical top. */

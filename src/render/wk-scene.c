@@ -229,12 +229,15 @@ WkPlace
 wk_scene_place_at (const WkScene *scene, double y)
 {
   int row = (int) floor (CLAMP (y, -WK_COLUMN_LIMIT, WK_COLUMN_LIMIT));
+  int top;
 
   if (row < scene->geometry.pinned_y)
     return (WkPlace){ WK_AREA_RULER, 0 };
   if (row < scene->geometry.tracks_y)
     return (WkPlace){ WK_AREA_PINNED, row - scene->panes[WK_PANE_PINNED].origin };
-  return (WkPlace){ WK_AREA_TRACKS, row - scene->panes[WK_PANE_TRACKS].origin };
+  return (WkPlace){ WK_AREA_TRACKS, row - scene->panes[WK_PANE_TRACKS].origin,
+                    scene->sticky != NULL &&
+                        wk_scene_strip_at (scene, row, &top) == scene->sticky };
 }
 
 static void
@@ -313,7 +316,9 @@ wk_scene_tracks_between (const WkScene *scene, WkPlace a, WkPlace b)
     list_strips (strips, arrangement->tree, &arrangement->pinned,
                  upper.area == WK_AREA_PINNED ? upper.y : scene->spec.pinned_scroll,
                  lower.area == WK_AREA_PINNED ? lower.y : G_MAXINT);
-  if (lower.area == WK_AREA_TRACKS)
+  if (a.is_on_sticky && b.is_on_sticky && scene->sticky != NULL)
+    g_ptr_array_add (strips, (gpointer) scene->sticky);
+  else if (lower.area == WK_AREA_TRACKS)
     list_strips (strips, arrangement->tree, &arrangement->tracks,
                  upper.area == WK_AREA_TRACKS ? upper.y : MIN (scene->spec.scroll, lower.y),
                  lower.y);

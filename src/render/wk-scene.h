@@ -88,15 +88,15 @@ typedef struct
     WK_AREA_PINNED,
     WK_AREA_TRACKS,
   } area;
-  int y; /* from the top of the area's content */
+  int y;                 /* from the top of the area's content */
+  gboolean is_on_sticky; /* a group's heading covered it */
 } WkPlace;
 
 WkPlace wk_scene_place_at (const WkScene *scene, double y);
 
 /* Returns the tracks from @a to @b, in either order, for WkSelection.tracks. A collapsed group
  * gives all of its tracks, as do expanded ones if only their headings are covered. A drag that
- * began
- * (@a) on the ruler, or that covers nothing of the trace, gives NULL, which means all.
+ * began (@a) on the ruler, or that covers nothing of the trace, gives NULL, which means all.
  * Returns: (transfer full) (nullable) (element-type WkTrackId) */
 GArray *wk_scene_tracks_between (const WkScene *scene, WkPlace a, WkPlace b);
 

@@ -1,5 +1,6 @@
 #include "render-support.h"
 
+#include "wk-layout-choices.h"
 #include "wk-phone.h"
 #include "wk-result-track.h"
 #include "wk-tree.h"
@@ -229,6 +230,26 @@ a_region_on_a_heading_alone_has_the_whole_group (void **state)
 }
 
 static void
+a_heading_that_sticks_gives_its_group_and_not_what_it_covers (void **state)
+{
+  g_autoptr (WkTrace) trace = wk_test_simulate ("--seed 3 --threads 50");
+  g_autoptr (WkLayout) layout = wk_layout_new (trace);
+  const WkItemId app = wk_layout_process_item (layout, first_app (trace));
+  g_autoptr (GArray) whole = tracks_on_heading (layout, app, 1);
+  const WkSceneSpec spec = { .view = wk_view_bounds (trace),
+                             .width = 1000,
+                             .height = 300,
+                             .scale = 1,
+                             .header_width = 200,
+                             .scroll = y_of (layout, app) + 40 };
+  g_autoptr (WkScene) scene = wk_scene_new (layout, &spec);
+  const WkPlace place = wk_scene_place_at (scene, wk_scene_geometry (scene)->tracks_y + 2);
+  g_autoptr (GArray) stuck = wk_scene_tracks_between (scene, place, place);
+
+  assert_int_equal (stuck->len, whole->len);
+}
+
+static void
 a_region_below_the_last_track_has_all (void **state)
 {
   g_autoptr (WkTrace) trace = wk_test_simulate ("--seed 3");
@@ -320,6 +341,7 @@ main (void)
     cmocka_unit_test (a_deep_stack_is_folded_until_a_deep_slice_is_revealed),
     cmocka_unit_test (a_region_over_everything_has_each_track_once),
     cmocka_unit_test (a_region_on_a_heading_alone_has_the_whole_group),
+    cmocka_unit_test (a_heading_that_sticks_gives_its_group_and_not_what_it_covers),
     cmocka_unit_test (a_region_below_the_last_track_has_all),
     cmocka_unit_test (a_result_is_pinned_and_goes_when_unpinned),
   };

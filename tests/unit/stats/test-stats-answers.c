@@ -105,7 +105,8 @@ a_region_on_the_frame_timeline_gives_its_frames (void **state)
   guint n_timelines = 0;
 
   for (WkTrackId id = 0; id < trace->n_tracks; id++)
-    if (wk_track_is_timeline (trace->tracks[id].type))
+    if (wk_track_is_timeline (trace->tracks[id].type) &&
+        trace->processes[trace->tracks[id].owner].frames != WK_NONE)
       {
         g_autoptr (GArray) tracks = g_array_new (FALSE, FALSE, sizeof (WkTrackId));
 
