@@ -28,6 +28,7 @@ app_sources = files(
   'wk-settings.c',
   'wk-shortcuts.c',
   'wk-tab-commands.c',
+  'wk-tab-strip.c',
   'wk-task.c',
   'wk-theme.c',
   'wk-tip.c',

@@ -185,6 +185,15 @@ user_is_at_work (WkPage *self)
   return FALSE;
 }
 
+static const char *
+pane_for_region (const WkTrace *trace, const GArray *tracks)
+{
+  if (tracks != NULL && tracks->len == 1 &&
+      trace->tracks[g_array_index (tracks, WkTrackId, 0)].type == WK_TRACK_LOG)
+    return "log";
+  return wk_trace_is_profile (trace) ? "calls" : "statistics";
+}
+
 static void
 on_picked (WkPage *self)
 {
@@ -199,7 +208,7 @@ on_picked (WkPage *self)
   if (wk_selection_is_heap_dump (trace, selection))
     wk_page_show_pane (self, "calls");
   else if (selection->kind == WK_SELECTION_REGION)
-    wk_page_show_pane (self, wk_trace_is_profile (trace) ? "calls" : "statistics");
+    wk_page_show_pane (self, pane_for_region (trace, selection->tracks));
   else
     wk_page_show_pane (self, "details");
 }

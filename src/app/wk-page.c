@@ -3,6 +3,7 @@
 #include "wk-page-private.h"
 #include "wk-recent-list.h"
 #include "wk-settings.h"
+#include "wk-tab-strip.h"
 
 G_DEFINE_FINAL_TYPE (WkPage, wk_page, GTK_TYPE_BOX)
 
@@ -146,6 +147,7 @@ wk_page_class_init (WkPageClass *klass)
   g_type_ensure (WK_TYPE_GO_TO_TIME);
   g_type_ensure (WK_TYPE_RECENT_LIST);
   g_type_ensure (WK_TYPE_SEARCH_BAR);
+  g_type_ensure (WK_TYPE_TAB_STRIP);
 
   gtk_widget_class_set_template_from_resource (widget_class, "/org/wakeline/Wakeline/page.ui");
   gtk_widget_class_bind_template_child (widget_class, WkPage, pages);

@@ -1,6 +1,8 @@
 #include "wk-gui-pane.h"
 #include "wk-locks.h"
+#include "wk-phone.h"
 #include "wk-statistics-pane.h"
+#include "wk-tab-strip.h"
 
 /* Chooses @tab for the whole trace, opens the row with @cell, and goes to its first instance. */
 static WkRow
@@ -41,11 +43,97 @@ rows_of_frames_locks_and_binder_lead_to_their_instances (void **state)
                     WK_TRACK_THREAD_BINDER);
 }
 
+static WkTrackId
+first_track_of (WkTrackType type)
+{
+  WkTrackId track = 0;
+
+  while (wk_gui_trace ()->tracks[track].type != type)
+    track++;
+  return track;
+}
+
+static void
+drag_along (WkTrackId track)
+{
+  wk_gui_drag (1, wk_gui_track_point (track, WK_PHONE_MS (12)),
+               wk_gui_track_point (track, WK_PHONE_MS (44)));
+}
+
+static void
+a_drag_opens_what_suits_its_track (void **state)
+{
+  g_autofree char *path = wk_phone_write (0);
+  const WkTrace *trace;
+
+  wk_gui_open (path);
+  trace = wk_gui_trace ();
+  drag_along (trace->processes[trace->frames->upid].timeline[WK_ACTUAL]);
+  wk_gui_wait (wk_gui_find_widget (WK_TYPE_STATISTICS_PANE) != NULL);
+  wk_gui_look_in (WK_TYPE_STATISTICS_PANE);
+  wk_gui_wait (wk_gui_cell ("com.example.app") != NULL);
+
+  wk_gui_activate ("escape");
+  drag_along (first_track_of (WK_TRACK_LOG));
+  wk_gui_wait (wk_gui_find_label ("6 lines") != NULL);
+}
+
+static void
+a_right_click_on_a_track_outside_the_region_selects_its_row (void **state)
+{
+  g_autofree char *path = wk_phone_write (0);
+  WkRow row;
+
+  wk_gui_open (path);
+  row = wk_gui_find_slice ("DrawFrames 8");
+  drag_along (wk_gui_trace ()->processes[wk_gui_trace ()->frames->upid].frames);
+  wk_gui_wait (wk_gui_selection ()->kind == WK_SELECTION_REGION);
+  wk_gui_point_at (wk_gui_row_point (row));
+  wk_gui_xdotool ("click 3");
+  wk_gui_wait (wk_gui_selected_row () == row);
+  wk_gui_press ("Escape");
+}
+
+static gboolean
+is_in_sight (GtkWidget *strip, const char *label)
+{
+  GtkWidget *widget = wk_gui_find_label (label);
+  GtkWidget *scroller = gtk_widget_get_next_sibling (gtk_widget_get_first_child (strip));
+  graphene_rect_t bounds;
+
+  return widget != NULL && gtk_widget_compute_bounds (widget, scroller, &bounds) &&
+         bounds.origin.x >= 0 &&
+         bounds.origin.x + bounds.size.width <= (float) gtk_widget_get_width (scroller);
+}
+
+static void
+tabs_that_do_not_fit_get_arrows_and_the_active_one_stays_in_sight (void **state)
+{
+  GtkWidget *strip;
+  GtkWidget *back;
+
+  wk_gui_open_text (wk_gui_small_trace ());
+  strip = gtk_widget_get_ancestor (wk_gui_find_label ("Notes"), WK_TYPE_TAB_STRIP);
+  back = gtk_widget_get_first_child (strip);
+  assert_false (gtk_widget_get_mapped (back));
+
+  gtk_widget_set_margin_end (strip, gtk_widget_get_width (strip) - 400);
+  wk_gui_wait (gtk_widget_get_mapped (back) && !is_in_sight (strip, "Notes"));
+  wk_gui_activate ("show-notes");
+  wk_gui_wait (!is_in_sight (strip, "Details") && gtk_widget_get_sensitive (back));
+  wk_gui_click (wk_gui_widget_point (back));
+  wk_gui_click (wk_gui_widget_point (back));
+  wk_gui_wait (is_in_sight (strip, "Details"));
+}
+
 int
 main (void)
 {
   const struct CMUnitTest tests[] = {
     wk_gui_test (rows_of_frames_locks_and_binder_lead_to_their_instances),
+    wk_gui_test (a_drag_opens_what_suits_its_track),
+    wk_gui_test (a_right_click_on_a_track_outside_the_region_selects_its_row),
+    wk_gui_test (tabs_that_do_not_fit_get_arrows_and_the_active_one_stays_in_sight),
   };
 
   return wk_gui_run_tests (tests);

@@ -7,6 +7,7 @@
 #include "wk-magnifier.h"
 #include "wk-report-table.h"
 #include "wk-settings.h"
+#include "wk-tab-strip.h"
 #include "wk-table-listing.h"
 
 G_DEFINE_FINAL_TYPE (WkCallsPane, wk_calls_pane, ADW_TYPE_BIN)
@@ -389,6 +390,7 @@ wk_calls_pane_class_init (WkCallsPaneClass *class)
   g_type_ensure (WK_TYPE_MAGNIFIER);
   g_type_ensure (WK_TYPE_LEGEND);
   g_type_ensure (WK_TYPE_TABLE);
+  g_type_ensure (WK_TYPE_TAB_STRIP);
   gtk_widget_class_set_css_name (widget_class, "calls");
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/wakeline/Wakeline/calls-pane.ui");

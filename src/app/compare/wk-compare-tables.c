@@ -188,11 +188,6 @@ set_up_columns (WkCompareWindow *self)
 static void
 show_table (WkCompareWindow *self, WkCompareTable table)
 {
-  graphene_rect_t tab;
-
-  if (gtk_widget_compute_bounds (GTK_WIDGET (self->tabs[table]), GTK_WIDGET (self->tab_box), &tab))
-    gtk_adjustment_clamp_page (gtk_scrolled_window_get_hadjustment (self->tab_scroller),
-                               tab.origin.x, tab.origin.x + tab.size.width);
   self->table_shown = table;
   gtk_toggle_button_set_active (self->tabs[table], TRUE);
   set_rows (self, NULL);

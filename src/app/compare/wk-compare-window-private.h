@@ -64,7 +64,6 @@ struct _WkCompareWindow
   GtkLabel *headline;
   GtkLabel *sides;
   GtkSpinner *spinner;
-  GtkScrolledWindow *tab_scroller;
   GtkBox *tab_box;
   GtkEditable *filter;
   WkTable *table;

@@ -2,6 +2,7 @@
 
 #include "wk-compare-window-private.h"
 #include "wk-magnifier.h"
+#include "wk-tab-strip.h"
 #include "wk-task.h"
 #include "wk-text.h"
 #include "wk-windows.h"
@@ -304,6 +305,7 @@ wk_compare_window_class_init (WkCompareWindowClass *klass)
   g_type_ensure (WK_TYPE_FLAME_CHART);
   g_type_ensure (WK_TYPE_MAGNIFIER);
   g_type_ensure (WK_TYPE_TABLE);
+  g_type_ensure (WK_TYPE_TAB_STRIP);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/wakeline/Wakeline/compare-window.ui");
   BIND (toasts);
@@ -312,7 +314,6 @@ wk_compare_window_class_init (WkCompareWindowClass *klass)
   BIND (headline);
   BIND (sides);
   BIND (spinner);
-  BIND (tab_scroller);
   BIND (tab_box);
   BIND (filter);
   BIND (table);

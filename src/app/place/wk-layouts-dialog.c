@@ -28,7 +28,7 @@ char *
 wk_describe_match (guint n_matched, guint n_stored)
 {
   if (n_stored == 0)
-    return g_strdup (_("the tracks as they are at first"));
+    return g_strdup (_("default tracks"));
   return g_strdup_printf (ngettext ("%u of %u track matches", "%u of %u tracks match", n_stored),
                           n_matched, n_stored);
 }

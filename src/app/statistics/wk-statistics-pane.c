@@ -8,6 +8,7 @@
 #include "wk-navigate.h"
 #include "wk-patience.h"
 #include "wk-statistics-view.h"
+#include "wk-tab-strip.h"
 #include "wk-task.h"
 #include "wk-widgets.h"
 
@@ -35,7 +36,7 @@ struct _WkStatisticsPane
   AdwBin parent_instance;
 
   GtkStack *pages;
-  GtkWidget *tab_scroller;
+  GtkWidget *tab_strip;
   GtkBox *tab_box;
   GtkWidget *back_button;
   GtkLabel *instances_title;
@@ -100,7 +101,7 @@ show_table (WkStatisticsPane *self, WkStats *stats)
   wk_statistics_view_show (&self->view, stats);
   gtk_label_set_text (self->placeholder,
                       stats != NULL && n_rows == 0 ? _("Nothing of this kind in the region") : "");
-  gtk_widget_set_visible (self->tab_scroller, !instances);
+  gtk_widget_set_visible (self->tab_strip, !instances);
   gtk_widget_set_visible (self->back_button, instances);
   gtk_widget_set_visible (GTK_WIDGET (self->instances_title), instances);
   gtk_widget_set_visible (GTK_WIDGET (self->instances_count), instances);
@@ -219,11 +220,26 @@ invalidate (WkStatisticsPane *self, WkStatsKind kind)
 
 /* ---- The session ---- */
 
+/* The frame timeline's slices are named by tokens, so a table of them alone says little. */
+static gboolean
+has_only_tokens (const WkTrace *trace, const GArray *tracks)
+{
+  for (guint i = 0; tracks != NULL && i < tracks->len; i++)
+    {
+      const WkTrackType type = trace->tracks[g_array_index (tracks, WkTrackId, i)].type;
+
+      if (wk_track_info (type)->rows == WK_ROW_SLICE && !wk_track_is_timeline (type))
+        return FALSE;
+    }
+  return tracks != NULL;
+}
+
 /* Offers the tables that the tracks can fill, and returns the user's choice or else the first. */
 static WkStatsKind
 offer_tables (WkStatisticsPane *self)
 {
-  const guint kinds = wk_stats_kinds_of (wk_session_get_trace (self->session), self->region.tracks);
+  const WkTrace *trace = wk_session_get_trace (self->session);
+  const guint kinds = wk_stats_kinds_of (trace, self->region.tracks);
   WkStatsKind best = WK_N_STATS_KINDS;
 
   for (guint i = 0; i < G_N_ELEMENTS (tabs); i++)
@@ -234,6 +250,9 @@ offer_tables (WkStatisticsPane *self)
       if (applies && (best == WK_N_STATS_KINDS || tabs[i].kind == self->chosen_kind))
         best = tabs[i].kind;
     }
+  if (best == WK_STATS_SLICE && (kinds & 1U << WK_STATS_FRAME) &&
+      has_only_tokens (trace, self->region.tracks))
+    return WK_STATS_FRAME;
   return best != WK_N_STATS_KINDS ? best : self->kind;
 }
 
@@ -404,10 +423,11 @@ wk_statistics_pane_class_init (WkStatisticsPaneClass *class)
   G_OBJECT_CLASS (class)->dispose = wk_statistics_pane_dispose;
 
   g_type_ensure (WK_TYPE_TABLE);
+  g_type_ensure (WK_TYPE_TAB_STRIP);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/wakeline/Wakeline/statistics-pane.ui");
   BIND (pages);
-  BIND (tab_scroller);
+  BIND (tab_strip);
   BIND (tab_box);
   BIND (back_button);
   BIND (instances_title);

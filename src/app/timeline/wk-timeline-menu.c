@@ -169,8 +169,15 @@ is_in_region (WkTimeline *self, const WkHit *hit)
 {
   const WkSelection *selection = wk_session_get_selection (self->session);
 
-  return selection->kind == WK_SELECTION_REGION && hit->time >= selection->range.start &&
-         hit->time < selection->range.end;
+  if (selection->kind != WK_SELECTION_REGION || hit->time < selection->range.start ||
+      hit->time >= selection->range.end)
+    return FALSE;
+  if (hit->trace != wk_session_get_trace (self->session))
+    return selection->tracks == NULL;
+  for (guint i = 0; selection->tracks != NULL && i < selection->tracks->len; i++)
+    if (g_array_index (selection->tracks, WkTrackId, i) == hit->track)
+      return TRUE;
+  return selection->tracks == NULL;
 }
 
 static void
