@@ -2,6 +2,7 @@
  * that merely shows the trace takes nothing from the first. */
 
 #include <glib/gi18n.h>
+#include <malloc.h>
 
 #include "wk-keeper-private.h"
 #include "wk-navigate.h"
@@ -9,6 +10,7 @@
 #include "wk-timeline-tracks.h"
 
 #define SAVE_DELAY_MS 1000
+#define MANY_CHOICES 10000
 
 WkViewpoint
 wk_keeper_dup_viewpoint (WkKeeper *keeper)
@@ -82,6 +84,9 @@ write_viewpoint (WkKeeperJob *job)
 {
   wk_place_store_write_viewpoint (job->store, &job->viewpoint, job->tree, &job->notice,
                                   &job->error);
+  /* Their JSON took a kilobyte each, which this thread's heap would keep. */
+  if (job->viewpoint.choices != NULL && job->viewpoint.choices->len > MANY_CHOICES)
+    malloc_trim (0);
 }
 
 /* It is said once, and not at every move. */
