@@ -94,7 +94,7 @@ extend_slots (WkStringPool *pool, gsize count)
              ? mmap (NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
              : mremap (pool->slots.data, pool->slots.size, size, MREMAP_MAYMOVE);
   if (data == MAP_FAILED)
-    return errno;
+    return ENOMEM;
   /* Every new string reads a slot at random, which large pages make far cheaper. */
   madvise (data, size, MADV_HUGEPAGE);
   pool->slots = (WkMapping){ data, size };
