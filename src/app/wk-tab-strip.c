@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "wk-widgets.h"
+
 /* What an arrow scrolls, of the visible width. */
 #define STEP 0.75
 
@@ -101,15 +103,6 @@ watch_tabs (WkTabStrip *self)
 
 /* ---- Layout ---- */
 
-static int
-least_width (GtkWidget *widget)
-{
-  int least;
-
-  gtk_widget_measure (widget, GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL, NULL);
-  return least;
-}
-
 static void
 wk_tab_strip_measure (GtkWidget *widget,
                       GtkOrientation orientation,
@@ -123,15 +116,15 @@ wk_tab_strip_measure (GtkWidget *widget,
 
   gtk_widget_measure (self->scroller, orientation, -1, minimum, natural, NULL, NULL);
   if (orientation == GTK_ORIENTATION_HORIZONTAL)
-    *minimum = MIN (*natural, *minimum + 2 * least_width (self->back));
+    *minimum = MIN (*natural, *minimum + 2 * wk_widget_minimum_width (self->back));
 }
 
 static void
 wk_tab_strip_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   WkTabStrip *self = WK_TAB_STRIP (widget);
-  const gboolean overflows = least_width (self->row) > width;
-  const int arrow = overflows ? least_width (self->back) : 0;
+  const gboolean overflows = wk_widget_minimum_width (self->row) > width;
+  const int arrow = overflows ? wk_widget_minimum_width (self->back) : 0;
 
   watch_tabs (self);
   gtk_widget_set_child_visible (self->back, overflows);
@@ -142,7 +135,8 @@ wk_tab_strip_size_allocate (GtkWidget *widget, int width, int height, int baseli
     return;
   gtk_widget_size_allocate (self->back, &(GtkAllocation){ 0, 0, arrow, height }, -1);
   gtk_widget_size_allocate (
-      self->forward, &(GtkAllocation){ width - arrow, 0, least_width (self->forward), height }, -1);
+      self->forward,
+      &(GtkAllocation){ width - arrow, 0, wk_widget_minimum_width (self->forward), height }, -1);
 }
 
 /* ---- The object ---- */

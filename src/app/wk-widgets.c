@@ -33,6 +33,15 @@ wk_widget_set_css_class (gpointer widget, const char *name, gboolean is_set)
     gtk_widget_remove_css_class (widget, name);
 }
 
+int
+wk_widget_minimum_width (GtkWidget *widget)
+{
+  int minimum;
+
+  gtk_widget_measure (widget, GTK_ORIENTATION_HORIZONTAL, -1, &minimum, NULL, NULL, NULL);
+  return minimum;
+}
+
 void
 wk_list_box_clear (GtkListBox *list)
 {

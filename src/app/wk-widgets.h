@@ -16,6 +16,8 @@ void wk_widget_update_tooltip (gpointer widget, const char *text);
 
 void wk_widget_set_css_class (gpointer widget, const char *name, gboolean is_set);
 
+int wk_widget_minimum_width (GtkWidget *widget);
+
 void wk_list_box_clear (GtkListBox *list);
 
 /* Returns a context menu for @model, which is a child of @parent until that unparents it. */

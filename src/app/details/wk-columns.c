@@ -1,5 +1,7 @@
 #include "wk-columns.h"
 
+#include "wk-widgets.h"
+
 #define COLUMN_CHARS 37
 #define COLUMN_GAP 24
 #define LINE_GAP 12
@@ -24,20 +26,11 @@ count_columns (GtkWidget *widget, int width)
   return MAX (1, (width + COLUMN_GAP) / (narrowest + COLUMN_GAP));
 }
 
-static int
-minimum_width (GtkWidget *child)
-{
-  int minimum;
-
-  gtk_widget_measure (child, GTK_ORIENTATION_HORIZONTAL, -1, &minimum, NULL, NULL, NULL);
-  return minimum;
-}
-
 /* Returns how many of @count columns, @pitch apart, @child needs. */
 static int
 span_of (GtkWidget *child, int count, int pitch)
 {
-  int needed = (minimum_width (child) + COLUMN_GAP + pitch - 1) / pitch;
+  int needed = (wk_widget_minimum_width (child) + COLUMN_GAP + pitch - 1) / pitch;
 
   return MIN (MAX (needed, gtk_widget_get_hexpand (child) ? 2 : 1), count);
 }
@@ -64,7 +57,7 @@ arrange (GtkWidget *widget, int width, gboolean allocate)
       if (ends_line && gtk_widget_get_hexpand (child))
         span = count - column;
 
-      place.width = MAX (span * pitch - COLUMN_GAP, minimum_width (child));
+      place.width = MAX (span * pitch - COLUMN_GAP, wk_widget_minimum_width (child));
       gtk_widget_measure (child, GTK_ORIENTATION_VERTICAL, place.width, NULL, &place.height, NULL,
                           NULL);
       if (mirrored)
@@ -94,7 +87,7 @@ wk_columns_measure (GtkWidget *widget,
     {
       for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
            child = gtk_widget_get_next_sibling (child))
-        size = MAX (size, minimum_width (child));
+        size = MAX (size, wk_widget_minimum_width (child));
     }
   else if (for_size >= 0)
     size = arrange (widget, for_size, FALSE);
