@@ -75,7 +75,7 @@ click_found (GtkWidget *(*find) (const char *text), const char *text)
       wk_gui_point_at ((WkPoint){ point.x + 1, point.y });
       wk_gui_point_at (pointer = point);
     }
-  wk_gui_xdotool ("click 1");
+  wk_gui_click (pointer);
 }
 
 void
