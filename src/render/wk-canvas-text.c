@@ -15,7 +15,16 @@ typedef struct
   guint count;
   int width; /* of the masks, which may be less than their advances if there is only one */
   const WkMask *ellipsis; /* to follow them, or NULL */
+  GBytes *phrase;         /* (owned) (nullable): holds the one mask of text that was shaped whole */
 } Line;
+
+static void
+line_clear (Line *line)
+{
+  g_clear_pointer (&line->phrase, g_bytes_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Line, line_clear)
 
 static void
 cut_short (Line *line, WkGlyphs *glyphs, WkFont font, int room)
@@ -34,7 +43,8 @@ cut_short (Line *line, WkGlyphs *glyphs, WkFont font, int room)
 static void
 set_phrase (Line *line, WkGlyphs *glyphs, WkFont font, const char *text, int room)
 {
-  line->masks[0] = wk_glyphs_phrase (glyphs, font, text);
+  line->phrase = wk_glyphs_phrase (glyphs, font, text);
+  line->masks[0] = g_bytes_get_data (line->phrase, NULL);
   line->count = 1;
   line->width = line->masks[0]->advance;
   if (line->width <= room)
@@ -53,6 +63,7 @@ set_line (Line *line, WkGlyphs *glyphs, WkFont font, const char *text, int room)
   line->count = 0;
   line->width = 0;
   line->ellipsis = NULL;
+  line->phrase = NULL;
   for (const char *p = text; *p != '\0'; p = g_utf8_next_char (p))
     {
       gunichar letter = (guchar) *p < 0x80 ? (gunichar) *p : g_utf8_get_char (p);
@@ -129,7 +140,7 @@ wk_canvas_text (
 {
   const int room = box.right - box.left;
   const int y = box.top + (box.bottom - box.top) / 2;
-  Line line;
+  g_auto (Line) line;
 
   set_line (&line, canvas->glyphs, font, text, room);
 
@@ -158,7 +169,7 @@ wk_canvas_text (
 int
 wk_canvas_text_width (WkCanvas *canvas, WkFont font, const char *text)
 {
-  Line line;
+  g_auto (Line) line;
 
   set_line (&line, canvas->glyphs, font, text, G_MAXINT / 2);
   return width_of (&line);

@@ -3,6 +3,8 @@
 #include "wk-text.h"
 
 #include <math.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #define DEFAULT_FAMILY "Cantarell,Sans"
@@ -29,7 +31,7 @@ static const struct
 typedef struct
 {
   PangoLayout *layout;
-  WkMask *ascii[N_ASCII];
+  WkMask *_Atomic ascii[N_ASCII];
   GHashTable *letters; /* the others, by gunichar */
   GHashTable *phrases; /* by text */
 } Face;
@@ -38,8 +40,9 @@ struct WkGlyphs
 {
   char *family;
   double scale;
+  pthread_mutex_t lock; /* guards the rest; what is atomic may be read without it */
   Face faces[WK_N_FONTS];
-  WkMask *icons[WK_N_ICONS];
+  WkMask *_Atomic icons[WK_N_ICONS];
 };
 
 WkGlyphs *
@@ -59,6 +62,7 @@ wk_glyphs_new (const char *font)
   pango_cairo_context_set_font_options (context, options);
   cairo_font_options_destroy (options);
 
+  pthread_mutex_init (&glyphs->lock, NULL);
   glyphs->family = g_strdup (family != NULL ? family : DEFAULT_FAMILY);
   for (WkFont i = 0; i < WK_N_FONTS; i++)
     {
@@ -69,7 +73,8 @@ wk_glyphs_new (const char *font)
       pango_layout_set_single_paragraph_mode (face->layout, TRUE);
       pango_layout_set_ellipsize (face->layout, PANGO_ELLIPSIZE_END);
       face->letters = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-      face->phrases = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+      face->phrases =
+          g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_bytes_unref);
     }
   g_object_unref (context);
   return glyphs;
@@ -81,12 +86,12 @@ forget (WkGlyphs *glyphs)
   for (WkFont i = 0; i < WK_N_FONTS; i++)
     {
       for (guint letter = 0; letter < N_ASCII; letter++)
-        g_clear_pointer (&glyphs->faces[i].ascii[letter], g_free);
+        g_free (atomic_exchange (&glyphs->faces[i].ascii[letter], NULL));
       g_hash_table_remove_all (glyphs->faces[i].letters);
       g_hash_table_remove_all (glyphs->faces[i].phrases);
     }
   for (WkIcon i = 0; i < WK_N_ICONS; i++)
-    g_clear_pointer (&glyphs->icons[i], g_free);
+    g_free (atomic_exchange (&glyphs->icons[i], NULL));
 }
 
 void
@@ -99,6 +104,7 @@ wk_glyphs_free (WkGlyphs *glyphs)
       g_hash_table_unref (glyphs->faces[i].letters);
       g_hash_table_unref (glyphs->faces[i].phrases);
     }
+  pthread_mutex_destroy (&glyphs->lock);
   g_free (glyphs->family);
   g_free (glyphs);
 }
@@ -197,56 +203,65 @@ stands_alone (gunichar letter)
   return g_unichar_iswide (letter) && !g_unichar_ismark (letter);
 }
 
-static WkMask *
-shape_letter (WkGlyphs *glyphs, WkFont font, gunichar letter)
-{
-  char text[8] = { 0 };
-
-  g_unichar_to_utf8 (letter, text);
-  return shape (glyphs, font, text);
-}
-
 const WkMask *
 wk_glyphs_letter (WkGlyphs *glyphs, WkFont font, gunichar letter)
 {
   Face *face = &glyphs->faces[font];
+  WkMask *mask = letter < N_ASCII ? face->ascii[letter] : NULL;
 
-  if (letter < N_ASCII)
-    {
-      if (face->ascii[letter] == NULL)
-        face->ascii[letter] = shape_letter (glyphs, font, letter);
-      return face->ascii[letter];
-    }
+  if (mask != NULL)
+    return mask;
 
-  WkMask *mask = g_hash_table_lookup (face->letters, GUINT_TO_POINTER (letter));
+  pthread_mutex_lock (&glyphs->lock);
+  mask = letter < N_ASCII ? face->ascii[letter]
+                          : g_hash_table_lookup (face->letters, GUINT_TO_POINTER (letter));
   if (mask == NULL && stands_alone (letter))
     {
-      mask = shape_letter (glyphs, font, letter);
-      g_hash_table_insert (face->letters, GUINT_TO_POINTER (letter), mask);
+      char text[8] = { 0 };
+
+      g_unichar_to_utf8 (letter, text);
+      mask = shape (glyphs, font, text);
+      if (letter < N_ASCII)
+        face->ascii[letter] = mask;
+      else
+        g_hash_table_insert (face->letters, GUINT_TO_POINTER (letter), mask);
     }
+  pthread_mutex_unlock (&glyphs->lock);
   return mask;
 }
 
-const WkMask *
+GBytes *
 wk_glyphs_phrase (WkGlyphs *glyphs, WkFont font, const char *text)
 {
   GHashTable *phrases = glyphs->faces[font].phrases;
   g_autofree char *printable = wk_one_line (text, MAX_LETTERS_SHAPED);
-  WkMask *mask = g_hash_table_lookup (phrases, printable);
+  GBytes *phrase;
 
-  if (mask == NULL)
+  pthread_mutex_lock (&glyphs->lock);
+  phrase = g_hash_table_lookup (phrases, printable);
+  if (phrase == NULL)
     {
+      WkMask *mask = shape (glyphs, font, printable);
+
       if (g_hash_table_size (phrases) >= MAX_KEPT_PHRASES)
         g_hash_table_remove_all (phrases);
-      mask = shape (glyphs, font, printable);
-      g_hash_table_insert (phrases, g_steal_pointer (&printable), mask);
+      phrase = g_bytes_new_take (mask, sizeof *mask + (gsize) mask->width * (gsize) mask->height);
+      g_hash_table_insert (phrases, g_steal_pointer (&printable), phrase);
     }
-  return mask;
+  g_bytes_ref (phrase);
+  pthread_mutex_unlock (&glyphs->lock);
+  return phrase;
 }
 
 const WkMask *
 wk_glyphs_icon (WkGlyphs *glyphs, WkIcon icon)
 {
+  WkMask *mask = glyphs->icons[icon];
+
+  if (mask != NULL)
+    return mask;
+
+  pthread_mutex_lock (&glyphs->lock);
   if (glyphs->icons[icon] == NULL)
     {
       int radius = (int) ceil (WK_ICON_RADIUS * glyphs->scale);
@@ -257,5 +272,6 @@ wk_glyphs_icon (WkGlyphs *glyphs, WkIcon icon)
       wk_icon_draw (icon, cr);
       glyphs->icons[icon] = end_mask (cr, 0, -radius, -radius);
     }
+  pthread_mutex_unlock (&glyphs->lock);
   return glyphs->icons[icon];
 }

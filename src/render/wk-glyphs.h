@@ -25,11 +25,14 @@ WkGlyphs *wk_glyphs_new (const char *font);
 void wk_glyphs_free (WkGlyphs *glyphs);
 void wk_glyphs_set_scale (WkGlyphs *glyphs, double scale);
 
-/* Returns NULL for a letter that cannot stand alone. A mask is valid until the scale is next set,
- * or, for a phrase, until the next phrase. */
+/* Several threads may call the next three at once. */
+
+/* Valid until the scale is next set. Returns NULL for a letter that cannot stand alone. */
 const WkMask *wk_glyphs_letter (WkGlyphs *glyphs, WkFont font, gunichar letter);
-const WkMask *wk_glyphs_phrase (WkGlyphs *glyphs, WkFont font, const char *text);
 const WkMask *wk_glyphs_icon (WkGlyphs *glyphs, WkIcon icon);
+
+/* Returns: (transfer full): a WkMask */
+GBytes *wk_glyphs_phrase (WkGlyphs *glyphs, WkFont font, const char *text);
 
 /* Sets @text, with no limit on its width, and sets @top to where its top is from the middle of the
  * line. Returns: (transfer none): valid until the next call of anything here */

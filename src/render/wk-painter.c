@@ -1,17 +1,34 @@
 #include "wk-painter.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 #include "wk-glyphs.h"
 #include "wk-paint.h"
+#include "wk-pipeline.h"
+#include "wk-side-job.h"
+
+/* Each is started anew for a frame, whose work is a few milliseconds at most. */
+#define MOST_HANDS 4
+
+/* What one thread paints with. Strips share no pixel, so the hands take them in turn. */
+typedef struct
+{
+  WkPainter *painter;
+  WkSideJob job;
+  WkPaint paint;
+} Hand;
 
 struct WkPainter
 {
   WkGlyphs *glyphs;
-  GPtrArray *scratch; /* owns the arrays of .paint, and .view_edges */
+  GPtrArray *scratch; /* owns all arrays, the hands' too */
   int capacity;       /* in columns */
   WkTime *view_edges;
-  WkPaint paint;
+  WkColor *backdrop;
+  _Atomic guint next_strip[WK_N_PANES]; /* of those in sight */
+  guint n_hands;
+  Hand hands[]; /* the first is the caller's */
 };
 
 static const WkLanePainter lane_painters[WK_N_BAND_STYLES] = {
@@ -23,10 +40,14 @@ static const WkLanePainter lane_painters[WK_N_BAND_STYLES] = {
 WkPainter *
 wk_painter_new (const char *font)
 {
-  WkPainter *painter = g_new0 (WkPainter, 1);
+  const guint n_hands = MIN (wk_pipeline_workers (), MOST_HANDS);
+  WkPainter *painter = g_malloc0 (sizeof *painter + n_hands * sizeof (Hand));
 
   painter->glyphs = wk_glyphs_new (font);
   painter->scratch = g_ptr_array_new_with_free_func (g_free);
+  painter->n_hands = n_hands;
+  for (guint i = 0; i < n_hands; i++)
+    painter->hands[i].painter = painter;
   return painter;
 }
 
@@ -50,29 +71,32 @@ add_scratch (WkPainter *painter, gsize element_size)
 static void
 reserve_scratch (WkPainter *painter, int width)
 {
-  WkPaint *paint = &painter->paint;
-
   if (width <= painter->capacity)
     return;
 
   painter->capacity = width;
   g_ptr_array_set_size (painter->scratch, 0);
   painter->view_edges = add_scratch (painter, sizeof (WkTime));
-  paint->backdrop = add_scratch (painter, sizeof (WkColor));
-  paint->line = add_scratch (painter, sizeof (WkColor));
-  paint->bars = add_scratch (painter, sizeof (WkBar));
-  paint->busy = add_scratch (painter, sizeof (float));
-  paint->winners = add_scratch (painter, sizeof (WkWinner));
-  paint->spans = add_scratch (painter, sizeof (WkSpan));
-  paint->shares = add_scratch (painter, sizeof (WkShares));
-  paint->extremes = add_scratch (painter, sizeof (WkExtremes));
-  paint->edges = add_scratch (painter, sizeof (WkTime));
+  painter->backdrop = add_scratch (painter, sizeof (WkColor));
+  for (guint i = 0; i < painter->n_hands; i++)
+    {
+      WkPaint *paint = &painter->hands[i].paint;
+
+      paint->line = add_scratch (painter, sizeof (WkColor));
+      paint->bars = add_scratch (painter, sizeof (WkBar));
+      paint->busy = add_scratch (painter, sizeof (float));
+      paint->winners = add_scratch (painter, sizeof (WkWinner));
+      paint->spans = add_scratch (painter, sizeof (WkSpan));
+      paint->shares = add_scratch (painter, sizeof (WkShares));
+      paint->extremes = add_scratch (painter, sizeof (WkExtremes));
+      paint->edges = add_scratch (painter, sizeof (WkTime));
+    }
 }
 
 static WkPaint *
-begin (WkPainter *painter, const WkScene *scene, WkCanvas canvas)
+begin (Hand *hand, const WkScene *scene, WkCanvas canvas)
 {
-  WkPaint *paint = &painter->paint;
+  WkPaint *paint = &hand->paint;
 
   paint->canvas = canvas;
   paint->scene = scene;
@@ -86,7 +110,8 @@ begin (WkPainter *painter, const WkScene *scene, WkCanvas canvas)
 WkPaint *
 wk_painter_begin_shapes (WkPainter *painter, const WkScene *scene, cairo_t *cr)
 {
-  return begin (painter, scene, wk_canvas_for_shapes (cr, painter->glyphs, scene->spec.scale));
+  return begin (painter->hands, scene,
+                wk_canvas_for_shapes (cr, painter->glyphs, scene->spec.scale));
 }
 
 static void
@@ -153,55 +178,89 @@ rows_of (const WkPaint *paint, int top, int bottom)
                    bottom >= paint->scene->spec.height ? height : wk_px (paint, bottom) };
 }
 
-static void
-paint_pane (WkPaint *paint, const WkPane *pane)
+/* Paints strips until none is left. */
+static gpointer
+paint_strips (gpointer data)
 {
-  WkRect rect = rows_of (paint, pane->top, pane->bottom);
-  WkRect rest = rect;
-  guint first;
-  guint end;
+  Hand *hand = data;
+  WkPaint *paint = &hand->paint;
 
-  wk_pane_visible (pane, &first, &end);
-  for (guint i = first; i < end; i++)
+  memset (paint->colors, 0, sizeof paint->colors);
+  for (guint i = 0; i < WK_N_PANES; i++)
     {
-      const WkStrip *strip = wk_area_strip (pane->area, i);
+      const WkPane *pane = &paint->scene->panes[i];
+      guint first;
+      guint end;
 
-      paint_strip (paint, strip, pane->origin + strip->y, rect);
-      rest.top = wk_px (paint, pane->origin + strip->y + strip->height);
+      wk_pane_visible (pane, &first, &end);
+      for (guint index; (index = first + hand->painter->next_strip[i]++) < end;)
+        {
+          const WkStrip *strip = wk_area_strip (pane->area, index);
+
+          paint_strip (paint, strip, pane->origin + strip->y,
+                       rows_of (paint, pane->top, pane->bottom));
+        }
     }
-
-  wk_canvas_clip (&paint->canvas, rect);
-  wk_canvas_fill (&paint->canvas, rest, paint->palette->header);
+  return NULL;
 }
 
 static void
-paint_scene (WkPainter *painter, WkPaint *paint)
+fill_rows (WkPaint *paint, int top, int bottom, WkColor color)
+{
+  wk_canvas_clip (&paint->canvas, rows_of (paint, top, bottom));
+  wk_canvas_fill (&paint->canvas, paint->canvas.clip, color);
+}
+
+/* All that no strip covers. */
+static void
+paint_surroundings (WkPaint *paint)
 {
   const WkScene *scene = paint->scene;
   const WkSceneGeometry *geometry = &scene->geometry;
-  const WkPane *tracks = &scene->panes[WK_PANE_TRACKS];
-  WkRect border = rows_of (paint, scene->panes[WK_PANE_PINNED].bottom, tracks->top);
-
-  reserve_scratch (painter, paint->width);
-  memset (paint->colors, 0, sizeof paint->colors);
-  paint->columns = wk_columns_make (&scene->viewport, painter->view_edges);
-  paint->columns.max_blur = WK_MAX_BLUR;
-  wk_paint_prepare_backdrop (paint);
 
   if (geometry->ruler_y > 0)
     wk_paint_overview (paint, rows_of (paint, 0, geometry->ruler_y));
   wk_paint_ruler (paint, rows_of (paint, geometry->ruler_y, geometry->pinned_y));
-  for (guint i = 0; i < WK_N_PANES; i++)
-    paint_pane (paint, &scene->panes[i]);
-  if (scene->sticky != NULL)
-    paint_strip (paint, scene->sticky, scene->sticky_y,
-                 rows_of (paint, tracks->top, tracks->bottom));
-
-  wk_canvas_clip (&paint->canvas, border);
-  wk_canvas_fill (&paint->canvas, border, paint->palette->neutral);
+  for (const WkPane *pane = scene->panes; pane < scene->panes + WK_N_PANES; pane++)
+    fill_rows (paint, MAX (pane->top, pane->origin + pane->area->height), pane->bottom,
+               paint->palette->header);
+  fill_rows (paint, scene->panes[WK_PANE_PINNED].bottom, scene->panes[WK_PANE_TRACKS].top,
+             paint->palette->neutral);
   if (geometry->legend_y < scene->spec.height)
     wk_paint_legend (paint, rows_of (paint, geometry->legend_y, scene->spec.height));
-  wk_canvas_finish (&paint->canvas);
+}
+
+static void
+paint_scene (WkPainter *painter, const WkScene *scene, WkCanvas canvas, guint n_hands)
+{
+  const WkPane *tracks = &scene->panes[WK_PANE_TRACKS];
+  WkPaint *own = &painter->hands[0].paint;
+  WkColumns columns;
+
+  reserve_scratch (painter, scene->geometry.device_width - scene->device_plot_x);
+  columns = wk_columns_make (&scene->viewport, painter->view_edges);
+  columns.max_blur = WK_MAX_BLUR;
+  for (Hand *hand = painter->hands; hand < painter->hands + n_hands; hand++)
+    {
+      WkPaint *paint = begin (hand, scene, canvas);
+
+      paint->columns = columns;
+      paint->backdrop = painter->backdrop;
+    }
+  wk_paint_prepare_backdrop (own);
+  for (guint i = 0; i < WK_N_PANES; i++)
+    painter->next_strip[i] = 0;
+
+  for (guint i = 1; i < n_hands; i++)
+    wk_side_job_start (&painter->hands[i].job, paint_strips, &painter->hands[i]);
+  paint_surroundings (own);
+  paint_strips (painter->hands);
+  for (guint i = 1; i < n_hands; i++)
+    wk_side_job_wait (&painter->hands[i].job);
+
+  if (scene->sticky != NULL)
+    paint_strip (own, scene->sticky, scene->sticky_y, rows_of (own, tracks->top, tracks->bottom));
+  wk_canvas_finish (&own->canvas);
 }
 
 void
@@ -211,13 +270,13 @@ wk_painter_paint (WkPainter *painter, const WkScene *scene, cairo_surface_t *sur
   g_return_if_fail (cairo_image_surface_get_height (surface) == scene->geometry.device_height);
 
   cairo_surface_flush (surface);
-  paint_scene (painter, begin (painter, scene,
-                               wk_canvas_for_image (surface, painter->glyphs, scene->spec.scale)));
+  paint_scene (painter, scene, wk_canvas_for_image (surface, painter->glyphs, scene->spec.scale),
+               painter->n_hands);
   cairo_surface_mark_dirty (surface);
 }
 
 void
 wk_painter_draw (WkPainter *painter, const WkScene *scene, cairo_t *cr)
 {
-  paint_scene (painter, wk_painter_begin_shapes (painter, scene, cr));
+  paint_scene (painter, scene, wk_canvas_for_shapes (cr, painter->glyphs, scene->spec.scale), 1);
 }

@@ -15,7 +15,8 @@ WkPainter *wk_painter_new (const char *font);
 void wk_painter_free (WkPainter *painter);
 
 /* Sets every pixel of @surface, a CAIRO_FORMAT_ARGB32 or RGB24 image of the scene's device_width
- * and device_height with no device scale, to an opaque colour. It may wait for the disk. */
+ * and device_height with no device scale, to an opaque colour. It works on several cores, and may
+ * wait for the disk. */
 void wk_painter_paint (WkPainter *painter, const WkScene *scene, cairo_surface_t *surface);
 
 /* Draws the same picture as shapes and text, for SVG and PDF. @cr is in logical pixels. */

@@ -61,6 +61,6 @@ main (int argc, char **argv)
   g_print ("{\"p50_ms\": %.3f, \"p99_ms\": %.3f, \"yardstick_ms\": %.3f, \"longest_ms\": %.3f, "
            "\"cpu_p50_ms\": %.3f, \"cpu_p99_ms\": %.3f, \"cpu_yardstick_ms\": %.3f}\n",
            times.p50.wall, times.p99.wall, times.yardstick.wall, times.longest.wall,
-           times.p50.thread, times.p99.thread, times.yardstick.thread);
+           times.p50.process, times.p99.process, times.yardstick.thread);
   return EXIT_SUCCESS;
 }
