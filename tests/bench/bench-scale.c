@@ -139,8 +139,7 @@ use (WkTrace *trace)
   const WkTourTimes tour = wk_tour_time_painting (trace, 1);
   gboolean ok = end_step ("zoom", start, WK_TOUR_FRAMES, NULL);
 
-  g_print ("  %-18s %9.2f x the yardstick\n", "repaint, p99",
-           tour.p99.thread / tour.yardstick.thread);
+  g_print ("  %-18s %9.2f x the yardstick\n", "repaint, p99", tour.p99.wall / tour.yardstick.wall);
   for (guint i = 0; i < G_N_ELEMENTS (steps); i++)
     {
       g_autoptr (GError) error = NULL;
