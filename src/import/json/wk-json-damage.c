@@ -69,7 +69,7 @@ recover (WkJsonReader *reader, const WkSpan *text, State state)
 static gboolean
 try_event (WkJsonReader *reader, WkSpan *text)
 {
-  WkJsonEvent event;
+  WkJsonEvent event = { 0 };
   const char *stop;
   WireJsonKind kind = wk_json_event_parse (up_to_longest (*text), &event, &stop);
 

@@ -9,6 +9,13 @@
 
 typedef struct
 {
+  WkJsonEvent event;
+  WkSpan text;
+} Found;
+
+typedef struct
+{
+  Found found;
   GString *joined; /* the bytes of an event that is in more than one block */
   GString *text;
 
@@ -19,12 +26,6 @@ typedef struct
 
 /* Returns whether @text holds all of what it starts with, and then puts that into @out. */
 typedef gboolean (*Taker) (WkSpan text, gpointer out);
-
-typedef struct
-{
-  WkJsonEvent event;
-  WkSpan text;
-} Found;
 
 static gpointer
 new_state (WkTrace *trace)
@@ -100,22 +101,22 @@ decode_line (WkEventReader *reader,
              gsize *payload,
              GError **error)
 {
-  Found found;
+  Found *found = &((State *) state)->found;
 
-  if (!fetch (reader, state, event, take_event, &found, error))
+  if (!fetch (reader, state, event, take_event, found, error))
     return FALSE;
   /* A line break and its indentation become one space. */
-  for (const char *at = found.text.at; at < found.text.end;)
+  for (const char *at = found->text.at; at < found->text.end;)
     {
       const char *start = at;
 
-      while (at < found.text.end && (guint8) *at >= ' ')
+      while (at < found->text.end && (guint8) *at >= ' ')
         at++;
       g_string_append_len (line, start, at - start);
-      if (at == found.text.end)
+      if (at == found->text.end)
         break;
       g_string_append_c (line, ' ');
-      at = wire_json_skip_space (at + 1, found.text.end);
+      at = wire_json_skip_space (at + 1, found->text.end);
     }
   *payload = 0;
   return TRUE;
@@ -155,14 +156,14 @@ static gboolean
 decode_fields (WkEventReader *reader, gpointer data, WkEventId event, GError **error)
 {
   State *state = data;
-  Found found;
+  Found *found = &state->found;
 
-  if (!fetch (reader, state, event, take_event, &found, error))
+  if (!fetch (reader, state, event, take_event, found, error))
     return FALSE;
   state->reader = reader;
   state->n_fields = 0;
-  if (wk_json_member (&found.event, WK_JSON_ARGS) != NULL)
-    wk_json_flatten (wk_json_member (&found.event, WK_JSON_ARGS), "args", add_field, state);
+  if (wk_json_member (&found->event, WK_JSON_ARGS) != NULL)
+    wk_json_flatten (wk_json_member (&found->event, WK_JSON_ARGS), "args", add_field, state);
   return TRUE;
 }
 

@@ -83,6 +83,17 @@ is_null (const WireJsonToken *token)
          wk_span_equals (wk_json_span (token), "null");
 }
 
+/* Times and ids seldom change their length from one event to the next. */
+G_ALWAYS_INLINE static inline gboolean
+finish_as_expected (WireJsonMembers *members, WkJsonMember member, WireJsonToken *value)
+{
+  if (member == WK_JSON_PH)
+    return wire_json_finish_letter (members, value);
+  return (member == WK_JSON_TS || member == WK_JSON_TTS || member == WK_JSON_PID ||
+          member == WK_JSON_TID) &&
+         wire_json_finish_like_number (members, value);
+}
+
 WireJsonKind
 wk_json_event_parse (WkSpan text, WkJsonEvent *event, const char **stop)
 {
@@ -101,6 +112,11 @@ wk_json_event_parse (WkSpan text, WkJsonEvent *event, const char **stop)
           if (is_stuck)
             break;
           member = member_named (wk_json_span (&key));
+        }
+      if (finish_as_expected (&members, member, &event->members[member]))
+        {
+          present |= 1U << member;
+          continue;
         }
       is_stuck = !wire_json_finish_member (&members, &event->members[member]);
       if (is_stuck)

@@ -39,8 +39,9 @@ typedef struct
   WireJsonToken members[WK_JSON_N_MEMBERS];
 } WkJsonEvent;
 
-/* Reads the object that @text starts with. Returns WIRE_JSON_OBJECT_END, WIRE_JSON_ERROR or
- * WIRE_JSON_MORE, and sets @stop to where it came. */
+/* Reads the object that @text starts with into @event, which is all zeroes or, for speed, the one
+ * before. Returns WIRE_JSON_OBJECT_END, WIRE_JSON_ERROR or WIRE_JSON_MORE, and sets @stop to where
+ * it came. */
 WireJsonKind wk_json_event_parse (WkSpan text, WkJsonEvent *event, const char **stop);
 
 /* Returns NULL if it is absent. */

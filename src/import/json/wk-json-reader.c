@@ -173,7 +173,7 @@ read_events (WkJsonReader *reader, WkSpan *text)
 {
   /* In pieces, so that the batch stays small; but an event may be larger. */
   WkSpan piece = { text->at, text->at + MIN (wk_span_length (*text), WK_BLOCK_SIZE) };
-  WkJsonEvent event;
+  WkJsonEvent event = { 0 };
   const char *stop;
 
   if (wk_json_reach_item (text) == '{')

@@ -123,7 +123,7 @@ read_metadata (WkJsonSink *sink, WkSpan text)
   const WireJsonToken *name;
   const WireJsonToken *arguments;
   WireJsonToken value;
-  WkJsonEvent event;
+  WkJsonEvent event = { 0 };
   const char *stop;
 
   wk_json_event_parse (text, &event, &stop);

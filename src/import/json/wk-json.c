@@ -82,7 +82,7 @@ guess_first_event (WkSpan text)
   for (gsize spent = 0; spent < MOST_GUESSING && wk_span_skip_past (&text, "{");)
     {
       const WkSpan object = { text.at - 1, text.end };
-      WkJsonEvent event;
+      WkJsonEvent event = { 0 };
       const char *stop;
 
       if (wk_json_event_parse (object, &event, &stop) == WIRE_JSON_OBJECT_END &&

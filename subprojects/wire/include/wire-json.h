@@ -99,19 +99,27 @@ wire_json_skip_space (const char *at, const char *end)
   return at;
 }
 
+#ifdef __SSE2__
+/* Returns a bit for each of 16 bytes that is no digit and no point, and for all after them. */
+WIRE_JSON_INLINE unsigned
+wire_json_find_non_digits (const char *at)
+{
+  const __m128i bytes = _mm_loadu_si128 ((const __m128i *) at);
+  const __m128i moved = _mm_add_epi8 (bytes, _mm_set1_epi8 (INT8_MAX - '9'));
+
+  return ~(unsigned) _mm_movemask_epi8 (
+      _mm_or_si128 (_mm_cmpgt_epi8 (moved, _mm_set1_epi8 (INT8_MAX - 10)),
+                    _mm_cmpeq_epi8 (bytes, _mm_set1_epi8 ('.'))));
+}
+#endif
+
 WIRE_JSON_INLINE const char *
 wire_json_skip_word (const char *at, const char *end)
 {
 #ifdef __SSE2__
-  /* Most words are digits. */
+  /* Most words are numbers. */
   if (end - at >= 16)
-    {
-      const __m128i bytes = _mm_loadu_si128 ((const __m128i *) at);
-      const __m128i moved = _mm_add_epi8 (bytes, _mm_set1_epi8 (INT8_MAX - '9'));
-
-      at += (unsigned) __builtin_ctz (
-          ~(unsigned) _mm_movemask_epi8 (_mm_cmpgt_epi8 (moved, _mm_set1_epi8 (INT8_MAX - 10))));
-    }
+    at += (unsigned) __builtin_ctz (wire_json_find_non_digits (at));
 #endif
   while (at < end && wire_json_classes[(uint8_t) *at] == WIRE_JSON_IS_WORD)
     at++;
@@ -250,6 +258,42 @@ wire_json_finish_member (WireJsonMembers *members, WireJsonToken *value)
          (*members->at == '{' || *members->at == '[' ? wire_json_take_nested (members, value)
                                                      : wire_json_take_scalar (members, value)) &&
          wire_json_take_comma (members);
+}
+
+/* These two do the same for a value of a known form, and else return false and change nothing.
+ * Checking a length, unlike finding it, does not keep the processor from going on. */
+
+/* A number as long as @value, which is an earlier one or all zeroes. */
+WIRE_JSON_INLINE bool
+wire_json_finish_like_number (WireJsonMembers *members, WireJsonToken *value)
+{
+#ifdef __SSE2__
+  const char *text = members->at;
+  const size_t length = value->length;
+
+  if (members->end - text > 16 && length > 0 && length <= 16 && text[length] == ',' &&
+      (wire_json_find_non_digits (text) & ((1U << length) - 1)) == 0)
+    {
+      *value = (WireJsonToken){ text, length, WIRE_JSON_WORD, false, false };
+      members->at += length + 1;
+      return true;
+    }
+#endif
+  return false;
+}
+
+/* A string of one byte. */
+WIRE_JSON_INLINE bool
+wire_json_finish_letter (WireJsonMembers *members, WireJsonToken *value)
+{
+  const char *text = members->at;
+
+  if (members->end - text < 4 || text[0] != '"' || text[1] == '"' || text[1] == '\\' ||
+      text[2] != '"' || text[3] != ',')
+    return false;
+  *value = (WireJsonToken){ text + 1, 1, WIRE_JSON_STRING, false, false };
+  members->at += 4;
+  return true;
 }
 
 /* Takes a key and its colon. */

@@ -368,6 +368,43 @@ members_agree_with_tokens (void **state)
   assert_true (endings[WIRE_JSON_OBJECT_END] >= 3000);
 }
 
+static void
+a_value_of_a_known_form_is_read_as_any_other (void **state)
+{
+  static const char letters[] = "0123456789.,,,\"\"\"\"\\/:e}";
+  int n_taken[2] = { 0 };
+
+  seed = 3;
+  for (int round = 0; round < 200000; round++)
+    {
+      const size_t length = 1 + below (24);
+      const bool is_number = round % 2 != 0;
+      char *text = malloc (length);
+      WireJsonMembers quick = { text, text + length };
+      WireJsonMembers plain = quick;
+      WireJsonToken value = { .length = below (20) };
+      WireJsonToken expected;
+
+      for (size_t i = 0; i < length; i++)
+        text[i] =
+            letters[below (is_number && i < value.length && below (30) > 0 ? strlen ("0123456789.")
+                                                                           : sizeof letters - 1)];
+      if (is_number ? wire_json_finish_like_number (&quick, &value)
+                    : wire_json_finish_letter (&quick, &value))
+        {
+          assert_true (wire_json_finish_member (&plain, &expected));
+          assert_same_token (&value, &expected);
+          n_taken[is_number]++;
+        }
+      assert_ptr_equal (quick.at, plain.at);
+      free (text);
+    }
+  assert_true (n_taken[false] > 100);
+#ifdef __SSE2__
+  assert_true (n_taken[true] > 100);
+#endif
+}
+
 int
 main (void)
 {
@@ -376,6 +413,7 @@ main (void)
     cmocka_unit_test (common_slips_are_read_and_others_are_errors_in_place),
     cmocka_unit_test (nesting_past_the_limit_is_an_error),
     cmocka_unit_test (members_agree_with_tokens),
+    cmocka_unit_test (a_value_of_a_known_form_is_read_as_any_other),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);
