@@ -341,11 +341,12 @@ find_launches (const WkTrace *trace, const char *prefix)
 
   for (WkTrackId id = 0; id < trace->n_tracks; id++)
     {
-      const WkRows rows = wk_track_all_rows (trace, id);
+      WkRows rows;
 
       if (trace->tracks[id].type != WK_TRACK_PROCESS_ASYNC ||
           !g_str_has_prefix (wk_trace_string (trace, trace->tracks[id].name), prefix))
         continue;
+      rows = wk_track_all_rows (trace, id);
       for (WkRow row = rows.first; row < rows.end; row++)
         {
           const WkStartup launch = blank_startup (wk_row_range (trace, row), row);
@@ -428,24 +429,36 @@ add_bare_resumes (const WkTrace *trace, GArray *startups)
     }
 }
 
-GArray *
-wk_find_startups (const WkTrace *trace)
+/* Returns whether these launches are all the startups there can be. */
+static gboolean
+add_launched (const WkTrace *trace,
+              const GArray *launches,
+              const GArray *old_launches,
+              GArray *startups)
 {
-  GArray *startups = g_array_new (FALSE, FALSE, sizeof (WkStartup));
   g_autoptr (Finder) finder = finder_new (trace);
-  g_autoptr (GArray) launches = find_launches (trace, LAUNCH);
-  g_autoptr (GArray) old_launches = find_launches (trace, WK_LAUNCHING);
 
   collect_signs (finder, launches);
   /* Android 12 has the newer slice, but not yet its verdict. */
   if (has_verdicts (finder, launches))
-    add_launches (finder, launches, FALSE, startups);
-  else
     {
-      collect_signs (finder, old_launches);
-      if (!add_launches (finder, old_launches, TRUE, startups) && launches->len == 0)
-        add_bare_resumes (trace, startups);
+      add_launches (finder, launches, FALSE, startups);
+      return TRUE;
     }
+  collect_signs (finder, old_launches);
+  return add_launches (finder, old_launches, TRUE, startups) || launches->len > 0;
+}
+
+GArray *
+wk_find_startups (const WkTrace *trace)
+{
+  GArray *startups = g_array_new (FALSE, FALSE, sizeof (WkStartup));
+  g_autoptr (GArray) launches = find_launches (trace, LAUNCH);
+  g_autoptr (GArray) old_launches = find_launches (trace, WK_LAUNCHING);
+
+  if (launches->len + old_launches->len == 0 ||
+      !add_launched (trace, launches, old_launches, startups))
+    add_bare_resumes (trace, startups);
   g_array_sort (startups, compare_starts);
   return startups;
 }

@@ -10,6 +10,13 @@
 #define LINES_AHEAD 8
 #define FIRST_LINKS 512
 
+/* Where groups are small, those of the lanes that are read next lie about this far on. */
+#define NEXT_LANES_BYTES 1024
+
+/* With many lanes, their tallies and their places in a buffer are out of the cache. */
+#define TALLIES_AHEAD 32
+#define PLACES_AHEAD 16
+
 /* Smaller groups are given out together, since a call costs more than a copy of them. */
 #define LEAST_ALONE 8
 #define GATHERED_ROWS 64
@@ -132,6 +139,13 @@ fill_groups (const WkRowSpill *spill)
       guint8 *to = grouped + *offset;
 
       *offset += sizeof (WkWholeRow);
+      if (G_LIKELY (row + TALLIES_AHEAD < full.count))
+        {
+          const guint8 *later = grouped + offsets[full.lanes[row + PLACES_AHEAD]];
+
+          __builtin_prefetch (&offsets[full.lanes[row + TALLIES_AHEAD]], 1);
+          __builtin_prefetch (later + sizeof (WkWholeRow) - 1, 1);
+        }
       __builtin_prefetch (to + 2 * WK_CACHE_LINE, 1);
       memcpy (to, &full.rows[row], sizeof (WkWholeRow));
     }
@@ -240,10 +254,10 @@ link_groups (
             firsts[i] = links->count;
             links->at[links->count++] = link;
             offsets[i] = link.group->previous;
-            if (offsets[i] == NO_GROUP)
-              continue;
-            __builtin_prefetch (file + offsets[i]);
-            __builtin_prefetch (file + offsets[i] + WK_CACHE_LINE);
+            __builtin_prefetch ((const char *) link.group + NEXT_LANES_BYTES);
+            __builtin_prefetch ((const char *) link.group + NEXT_LANES_BYTES + WK_CACHE_LINE);
+            if (offsets[i] != NO_GROUP)
+              __builtin_prefetch (file + offsets[i]);
           }
     }
 }

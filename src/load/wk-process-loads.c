@@ -39,11 +39,12 @@ change_load (const Loading *loading, WkUpid upid, WkTime time, gboolean starts)
 
   if (load->running > 0 && time > load->since)
     {
-      WkTrackId *track = &loading->processes[upid].load;
       WkWholeRow *row;
 
-      if (G_UNLIKELY (*track == WK_NONE))
+      if (G_UNLIKELY (load->lane == WK_NONE))
         {
+          WkTrackId *track = &loading->processes[upid].load;
+
           *track = wk_lanes_add_track (loading->lanes, WK_TRACK_PROCESS_LOAD, upid, 0);
           load->lane = wk_lanes_add_lane (loading->lanes, *track, WK_NONE);
         }
@@ -103,11 +104,13 @@ wk_add_process_loads (const WkTrace *trace,
 {
   const guint step = MAX (STRETCH_ROWS / MAX (trace->n_cpus, 1), LEAST_STEP);
   g_autofree Cursor *cursors = g_new0 (Cursor, trace->n_cpus);
-  g_autofree Load *loads = g_new0 (Load, trace->n_processes);
+  g_autofree Load *loads = g_new (Load, trace->n_processes);
   g_autofree WkUpid *upids = g_new (WkUpid, trace->n_threads);
   g_autofree WkRadixKey *changes = g_new (WkRadixKey, (gsize) trace->n_cpus * step * 2 * 2);
   const Loading loading = { trace, lanes, processes, loads, upids, step };
 
+  for (WkUpid upid = 0; upid < trace->n_processes; upid++)
+    loads[upid] = (Load){ .lane = WK_NONE };
   for (WkUtid utid = 0; utid < trace->n_threads; utid++)
     upids[utid] = trace->threads[utid].upid != WK_NONE ? trace->threads[utid].upid : WK_UPID_IDLE;
   for (guint cpu = 0; cpu < trace->n_cpus; cpu++)
