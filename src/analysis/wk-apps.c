@@ -63,16 +63,15 @@ count_queued_input (const WkTrace *trace, Score *scores)
 }
 
 static void
-read_main_thread (WkRoles *roles, WkUtid utid, Score *score)
+read_main_thread (const WkTrace *trace, const WkRoles *roles, WkUtid utid, Score *score)
 {
-  const WkTrace *trace = roles->trace;
   WkRows rows =
       wk_track_all_rows (trace, wk_trace_thread_track (trace, utid, WK_TRACK_THREAD_SLICES));
   gint64 delivered = 0;
 
   for (WkRow row = rows.first; row < rows.end; row++)
     {
-      WkRole role = wk_roles_get (roles, row);
+      WkRole role = wk_roles_get (roles, &trace->data[row]);
 
       delivered += role == WK_ROLE_INPUT;
       score->keys[KEY_STARTED] |= role == WK_ROLE_STARTUP;
@@ -113,9 +112,12 @@ compare_scores (const void *a, const void *b)
 }
 
 void
-wk_rank_apps (WkRoles *roles, const WkFrame *frames, gsize n_frames, WkProcess *processes)
+wk_rank_apps (const WkTrace *trace,
+              const WkRoles *roles,
+              const WkFrame *frames,
+              gsize n_frames,
+              WkProcess *processes)
 {
-  const WkTrace *trace = roles->trace;
   g_autofree Score *scores = g_new0 (Score, trace->n_processes + 1);
   gsize n_apps = 0;
 
@@ -135,7 +137,8 @@ wk_rank_apps (WkRoles *roles, const WkFrame *frames, gsize n_frames, WkProcess *
       Score score = scores[upid];
 
       processes[upid].app_rank = 0;
-      read_main_thread (roles, processes[upid].main_thread, &score);
+      if (wk_roles_in_thread (roles, processes[upid].main_thread, WK_ROLE_INPUT, WK_ROLE_STARTUP))
+        read_main_thread (trace, roles, processes[upid].main_thread, &score);
       score.upid = upid;
       score.keys[KEY_CPU_TIME] = processes[upid].cpu_time;
       if ((score.has_frames || score.keys[KEY_INPUT] > 0 || score.keys[KEY_STARTED]) &&

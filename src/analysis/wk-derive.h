@@ -14,13 +14,19 @@ WkTime wk_find_stale_time (const WkTrace *trace);
 
 typedef void (*WkFrameFunc) (const WkFrame *frame, gpointer user_data);
 
-/* Calls @func for every frame of the trace of @roles: each process's together, by start. Stops
- * early when cancelled. */
-void
-wk_find_frames (WkRoles *roles, WkFrameFunc func, gpointer user_data, GCancellable *cancellable);
+/* Calls @func for every frame: each process's together, by start. Stops early when cancelled. */
+void wk_find_frames (const WkTrace *trace,
+                     const WkRoles *roles,
+                     WkFrameFunc func,
+                     gpointer user_data,
+                     GCancellable *cancellable);
 
 /* Sets .app_rank in @processes, a copy of the trace's. */
-void wk_rank_apps (WkRoles *roles, const WkFrame *frames, gsize n_frames, WkProcess *processes);
+void wk_rank_apps (const WkTrace *trace,
+                   const WkRoles *roles,
+                   const WkFrame *frames,
+                   gsize n_frames,
+                   WkProcess *processes);
 
 /* For a trace that has its frames.
  * Returns: (transfer full) (element-type WkStartup): by start. */

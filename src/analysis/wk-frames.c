@@ -46,7 +46,7 @@ typedef struct
 typedef struct
 {
   const WkTrace *trace;
-  WkRoles *roles;
+  const WkRoles *roles;
   WkVsync vsync;
   WkTimeline timeline;
   Marks marks;
@@ -127,7 +127,7 @@ collect_marks (Finder *finder, WkUtid utid)
 
   for (WkRow row = rows.first; row < rows.end; row++)
     {
-      WkRole role = wk_roles_get (finder->roles, row);
+      WkRole role = wk_roles_get (finder->roles, &trace->data[row]);
 
       if (is_mark (role))
         {
@@ -360,7 +360,7 @@ add_buffer_frames (Finder *finder)
 /* ---- Processes ---- */
 
 static void
-find_in_process (Finder *finder, const guint8 *is_marked)
+find_in_process (Finder *finder)
 {
   const WkTrace *trace = finder->trace;
   const WkThreads threads = wk_process_threads (trace, finder->upid);
@@ -377,7 +377,7 @@ find_in_process (Finder *finder, const guint8 *is_marked)
       guint n_do_frames;
       guint n_buffers;
 
-      if (!is_marked[utid])
+      if (!wk_roles_in_thread (finder->roles, utid, WK_ROLE_DO_FRAME, WK_ROLE_QUEUE_BUFFER))
         continue;
       is_main = trace->threads[utid].tid == trace->processes[finder->upid].pid;
       collect_marks (finder, utid);
@@ -407,34 +407,16 @@ find_in_process (Finder *finder, const guint8 *is_marked)
   g_array_sort (finder->frames, compare_frames);
 }
 
-/* Few threads have marks. They are sought in the order in which the rows lie. */
-static guint8 *
-find_marked_threads (WkRoles *roles, GCancellable *cancellable)
-{
-  const WkTrace *trace = roles->trace;
-  guint8 *is_marked = g_malloc0 (trace->n_threads);
-
-  for (WkTrackId id = 0; id < trace->n_tracks; id++)
-    if (trace->tracks[id].type == WK_TRACK_THREAD_SLICES &&
-        !g_cancellable_is_cancelled (cancellable))
-      {
-        WkRows rows = wk_track_all_rows (trace, id);
-
-        while (rows.first < rows.end && !is_mark (wk_roles_get (roles, rows.first)))
-          rows.first++;
-        is_marked[trace->tracks[id].owner] |= rows.first < rows.end;
-      }
-  return is_marked;
-}
-
 void
-wk_find_frames (WkRoles *roles, WkFrameFunc func, gpointer user_data, GCancellable *cancellable)
+wk_find_frames (const WkTrace *trace,
+                const WkRoles *roles,
+                WkFrameFunc func,
+                gpointer user_data,
+                GCancellable *cancellable)
 {
-  const WkTrace *trace = roles->trace;
   g_autoptr (GArray) drafts = g_array_new (FALSE, FALSE, sizeof (Draft));
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (WkFrame));
   Finder finder = { .trace = trace, .roles = roles, .drafts = drafts, .frames = frames };
-  g_autofree guint8 *is_marked = find_marked_threads (roles, cancellable);
 
   wk_vsync_init (&finder.vsync, trace);
   wk_timeline_init (&finder.timeline, trace);
@@ -444,7 +426,7 @@ wk_find_frames (WkRoles *roles, WkFrameFunc func, gpointer user_data, GCancellab
   for (; finder.upid < trace->n_processes && !g_cancellable_is_cancelled (cancellable);
        finder.upid++)
     {
-      find_in_process (&finder, is_marked);
+      find_in_process (&finder);
       for (guint i = 0; i < frames->len; i++)
         func (&g_array_index (frames, WkFrame, i), user_data);
     }

@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-/* Neighbouring strings share their lines of the cache, so they are looked at together. */
-#define LEARNT_TOGETHER 32
+#include "wk-lookup.h"
 
 /* A name has a role if it is one of these, alone or before a space. The first that fits counts. */
 static const struct
@@ -57,19 +56,6 @@ wk_vsync_id_of_name (const char *name)
   return id > 0 ? id : -1;
 }
 
-void
-wk_roles_init (WkRoles *roles, const WkTrace *trace)
-{
-  roles->trace = trace;
-  roles->known = g_malloc0 (trace->n_strings);
-}
-
-void
-wk_roles_clear (WkRoles *roles)
-{
-  g_clear_pointer (&roles->known, g_free);
-}
-
 /* Unrolled, this compares with constants and has no branch. */
 static inline gboolean
 begins_a_word (char letter)
@@ -82,15 +68,46 @@ begins_a_word (char letter)
   return begins;
 }
 
-void
-wk_roles_learn (WkRoles *roles, WkStringId name)
+/* Returns whether any has a role. */
+static gboolean
+read_strings (WkRoles *roles, const WkTrace *trace)
 {
-  const WkStringId first = name - name % LEARNT_TOGETHER;
+  gboolean has_any = FALSE;
 
-  for (WkStringId id = first; id < MIN (first + LEARNT_TOGETHER, roles->trace->n_strings); id++)
-    {
-      const char *text = wk_trace_string (roles->trace, id);
+  for (WkStringId id = 0; id < trace->n_strings; id++)
+    if (begins_a_word (*wk_trace_string (trace, id)))
+      {
+        roles->of_strings[id] = wk_role_of_name (wk_trace_string (trace, id));
+        has_any |= roles->of_strings[id] != WK_ROLE_OTHER;
+      }
+  return has_any;
+}
 
-      roles->known[id] = begins_a_word (*text) ? wk_role_of_name (text) : WK_ROLE_OTHER;
-    }
+void
+wk_roles_init (WkRoles *roles, const WkTrace *trace, GCancellable *cancellable)
+{
+  *roles = (WkRoles){ trace->n_strings, g_malloc0 (trace->n_strings),
+                      g_new0 (guint16, trace->n_threads) };
+  if (!read_strings (roles, trace))
+    return;
+
+  /* Tracks are in the order in which their rows lie. */
+  for (WkTrackId id = 0; id < trace->n_tracks; id++)
+    if (trace->tracks[id].type == WK_TRACK_THREAD_SLICES &&
+        !g_cancellable_is_cancelled (cancellable))
+      {
+        const WkRows rows = wk_track_all_rows (trace, id);
+        guint found = 0;
+
+        for (WkRow row = rows.first; row < rows.end; row++)
+          found |= 1U << wk_roles_get (roles, &trace->data[row]);
+        roles->of_threads[trace->tracks[id].owner] |= found;
+      }
+}
+
+void
+wk_roles_clear (WkRoles *roles)
+{
+  g_clear_pointer (&roles->of_strings, g_free);
+  g_clear_pointer (&roles->of_threads, g_free);
 }

@@ -6,7 +6,7 @@
 
 typedef enum
 {
-  WK_ROLE_OTHER = 1,
+  WK_ROLE_OTHER,
   WK_ROLE_DO_FRAME,
   WK_ROLE_RESYNCED, /* inside a doFrame that began so late that it took a newer vsync */
   WK_ROLE_DRAW_FRAME,
@@ -21,27 +21,30 @@ WkRole wk_role_of_name (const char *name);
 /* Returns the vsync id in the name of a doFrame or a DrawFrame, or -1. */
 gint64 wk_vsync_id_of_name (const char *name);
 
-/* Remembers each string's role, for scans over many rows. One thread uses it. */
+/* The roles in a trace, which few strings and few threads have. */
 typedef struct
 {
-  const WkTrace *trace;
-  guint8 *known; /* by WkStringId; 0 until it is asked for */
+  guint32 n_strings;
+  guint8 *of_strings;  /* a WkRole by WkStringId */
+  guint16 *of_threads; /* by WkUtid: a bit for each WkRole among its slices */
 } WkRoles;
 
-void wk_roles_init (WkRoles *roles, const WkTrace *trace);
+/* It reads only strings, tracks and rows. When cancelled, it leaves threads out. */
+void wk_roles_init (WkRoles *roles, const WkTrace *trace, GCancellable *cancellable);
 void wk_roles_clear (WkRoles *roles);
-void wk_roles_learn (WkRoles *roles, WkStringId name);
 
 static inline WkRole
-wk_roles_get (WkRoles *roles, WkRow slice)
+wk_roles_get (const WkRoles *roles, const WkRowData *slice)
 {
-  WkStringId name = roles->trace->data[slice].slice.name;
+  return G_LIKELY (slice->slice.name < roles->n_strings) ? roles->of_strings[slice->slice.name]
+                                                         : WK_ROLE_OTHER;
+}
 
-  if (G_UNLIKELY (name >= roles->trace->n_strings))
-    return WK_ROLE_OTHER;
-  if (G_UNLIKELY (roles->known[name] == 0))
-    wk_roles_learn (roles, name);
-  return roles->known[name];
+/* Whether @utid, which may be WK_NONE, has a slice with a role from @first to @last. */
+static inline gboolean
+wk_roles_in_thread (const WkRoles *roles, WkUtid utid, WkRole first, WkRole last)
+{
+  return utid != WK_NONE && (roles->of_threads[utid] & ((2U << last) - (1U << first))) != 0;
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WkRoles, wk_roles_clear)

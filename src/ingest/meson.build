@@ -7,6 +7,7 @@ ingest_sources = files(
   'wk-declarations.c',
   'wk-draining.c',
   'wk-function-graph.c',
+  'wk-lanes-write.c',
   'wk-lanes.c',
   'wk-method-calls.c',
   'wk-nesting.c',

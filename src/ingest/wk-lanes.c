@@ -1,4 +1,4 @@
-#include "wk-lanes.h"
+#include "wk-lanes-private.h"
 
 #include <glib/gi18n.h>
 
@@ -7,20 +7,6 @@
 
 #define MOST_TRACKS 1000000
 #define MOST_ROWS G_GUINT64_CONSTANT (4000000000)
-
-typedef struct
-{
-  WkLaneId below;
-  WkRow first; /* once written */
-} Lane;
-
-typedef struct WkGrowingTrack
-{
-  WkTrack track;
-  WkLaneId top;
-  WkLaneId bottom;
-  WkRowPart part;
-} Track;
 
 static WkRowPart
 part_of (WkTrackType type)
@@ -34,28 +20,17 @@ part_of (WkTrackType type)
   return kind == WK_ROW_SLICE ? WK_PART_SLICES : WK_PART_OTHERS;
 }
 
-static Lane *
-lane_at (const WkLanes *lanes, WkLaneId lane)
-{
-  return &g_array_index (lanes->lanes[lane % WK_N_PARTS], Lane, lane / WK_N_PARTS);
-}
-
-static guint32
-count_written (const WkLanes *lanes, WkTable table, gsize item_size)
-{
-  return wk_file_writer_size (wk_trace_writer_table (lanes->writer, table)) / item_size;
-}
-
 WkLanes *
 wk_lanes_new (WkTraceWriter *writer, GError **error)
 {
   g_autoptr (WkLanes) lanes = g_new0 (WkLanes, 1);
 
   lanes->writer = writer;
-  lanes->first_track = count_written (lanes, WK_TABLE_TRACKS, sizeof (WkTrack));
+  lanes->first_track =
+      wk_file_writer_size (wk_trace_writer_table (writer, WK_TABLE_TRACKS)) / sizeof (WkTrack);
   lanes->first_row = wk_trace_writer_count_rows (lanes->writer);
   for (WkRowPart part = 0; part < WK_N_PARTS; part++)
-    lanes->lanes[part] = g_array_new (FALSE, FALSE, sizeof (Lane));
+    lanes->lanes[part] = g_array_new (FALSE, FALSE, sizeof (WkGrowingLane));
   for (WkRowPart part = 0; part < WK_N_PARTS; part++)
     if (!wk_row_spill_init (&lanes->spills[part], wk_trace_writer_folder (writer), error))
       return NULL;
@@ -77,7 +52,7 @@ wk_lanes_free (WkLanes *lanes)
 WkTrackId
 wk_lanes_add_track (WkLanes *lanes, WkTrackType type, guint32 owner, WkStringId name)
 {
-  Track track = {
+  WkGrowingTrack track = {
     { .type = type, .owner = owner, .name = name }, WK_NONE, WK_NONE, part_of (type)
   };
 
@@ -94,8 +69,8 @@ wk_lanes_track (WkLanes *lanes, WkTrackId track)
 WkLaneId
 wk_lanes_add_lane (WkLanes *lanes, WkTrackId track, WkLaneId above)
 {
-  Track *owner = &lanes->tracks[track - lanes->first_track];
-  Lane lane = { .below = WK_NONE };
+  WkGrowingTrack *owner = &lanes->tracks[track - lanes->first_track];
+  WkGrowingLane lane = { .below = WK_NONE };
   const WkLaneId id = lanes->lanes[owner->part]->len * WK_N_PARTS + owner->part;
 
   if (above == WK_NONE)
@@ -106,8 +81,8 @@ wk_lanes_add_lane (WkLanes *lanes, WkTrackId track, WkLaneId above)
     owner->top = id;
   else
     {
-      lane.below = lane_at (lanes, above)->below;
-      lane_at (lanes, above)->below = id;
+      lane.below = wk_growing_lane (lanes, above)->below;
+      wk_growing_lane (lanes, above)->below = id;
     }
   g_array_append_val (lanes->lanes[owner->part], lane);
   return id;
@@ -142,120 +117,8 @@ wk_lanes_check (const WkLanes *lanes, GError **error)
   return FALSE;
 }
 
-/* A lane whose rows are to be written. */
-typedef struct
-{
-  guint32 number; /* in its spill */
-  WkRowKind kind;
-  WkRow first_above;
-} Listed;
-
-/* The rows' times and their data are written side by side, each by its own walk over the lanes. */
-typedef struct
-{
-  WkTraceWriter *writer;
-  const WkRowSpill *spill;
-  const GArray *listed;
-  GCancellable *cancellable;
-  WkRowsFunc write;
-  const Listed *batch; /* the lanes that are being read */
-} Writing;
-
-static void
-write_times (guint place, const WkWholeRow *rows, gsize count, gpointer writing)
-{
-  wk_trace_writer_add_row_times (((Writing *) writing)->writer, rows, count);
-}
-
-static void
-write_data (guint place, const WkWholeRow *rows, gsize count, gpointer user_data)
-{
-  const Writing *writing = user_data;
-  const Listed *lane = &writing->batch[place];
-
-  wk_trace_writer_add_row_data (writing->writer, lane->kind, rows, count, lane->first_above);
-}
-
-static gpointer
-write_rows (gpointer data)
-{
-  Writing writing = *(const Writing *) data;
-
-  for (guint done = 0;
-       done < writing.listed->len && !g_cancellable_is_cancelled (writing.cancellable);
-       done += WK_SPILL_LANES_AT_ONCE)
-    {
-      const guint count = MIN (writing.listed->len - done, WK_SPILL_LANES_AT_ONCE);
-      guint32 numbers[WK_SPILL_LANES_AT_ONCE];
-
-      writing.batch = &g_array_index (writing.listed, Listed, done);
-      for (guint i = 0; i < count; i++)
-        numbers[i] = writing.batch[i].number;
-      wk_row_spill_read (writing.spill, numbers, count, writing.write, &writing);
-    }
-  return NULL;
-}
-
-/* Numbers the track's rows from @first on, lists its lanes, and returns the next number. */
-static WkRow
-number_rows (WkLanes *lanes, Track *track, WkTrackId id, WkRow first, GArray *listed)
-{
-  Listed next = { .kind = wk_track_info (track->track.type)->rows };
-
-  track->track.first_lane = count_written (lanes, WK_TABLE_LANES, sizeof (WkLane));
-  for (WkLaneId at = track->top; at != WK_NONE; at = lane_at (lanes, at)->below)
-    {
-      Lane *lane = lane_at (lanes, at);
-
-      next.number = at / WK_N_PARTS;
-      g_array_append_val (listed, next);
-      next.first_above = lane->first = first;
-      first += wk_row_spill_count (&lanes->spills[track->part], next.number);
-      g_assert (first > lane->first);
-      WK_FILE_WRITER_PUT (wk_trace_writer_table (lanes->writer, WK_TABLE_LANES), WkLane,
-                          (WkLane){ lane->first, first, id, track->track.n_lanes++ });
-    }
-  return first;
-}
-
-static void
-write_part (WkLanes *lanes, WkRowPart part, GCancellable *cancellable)
-{
-  g_autoptr (GArray) listed =
-      g_array_sized_new (FALSE, FALSE, sizeof (Listed), lanes->lanes[part]->len);
-  Writing times = { lanes->writer, &lanes->spills[part], listed, cancellable, write_times };
-  Writing data = { lanes->writer, &lanes->spills[part], listed, cancellable, write_data };
-  WkRow next_row = wk_trace_writer_count_rows (lanes->writer);
-  WkSideJob job;
-
-  for (guint i = 0; i < lanes->n_tracks; i++)
-    if (lanes->tracks[i].part == part)
-      next_row = number_rows (lanes, &lanes->tracks[i], lanes->first_track + i, next_row, listed);
-  wk_side_job_start (&job, write_rows, &times);
-  write_rows (&data);
-  wk_side_job_wait (&job);
-  wk_row_spill_clear (&lanes->spills[part]);
-}
-
-gboolean
-wk_lanes_write (WkLanes *lanes, GCancellable *cancellable, GError **error)
-{
-  for (WkRowPart part = 0; part < WK_N_PARTS; part++)
-    if (!wk_row_spill_finish (&lanes->spills[part], error))
-      return FALSE;
-  if (!wk_lanes_check (lanes, error))
-    return FALSE;
-  for (WkRowPart part = 0; part < WK_N_PARTS; part++)
-    write_part (lanes, part, cancellable);
-  for (guint i = 0; i < lanes->n_tracks; i++)
-    WK_FILE_WRITER_PUT (wk_trace_writer_table (lanes->writer, WK_TABLE_TRACKS), WkTrack,
-                        lanes->tracks[i].track);
-  return !g_cancellable_set_error_if_cancelled (cancellable, error) &&
-         wk_trace_writer_check (lanes->writer, error);
-}
-
 WkRow
 wk_lanes_resolve (const WkLanes *lanes, WkRowRef row)
 {
-  return lane_at (lanes, row.lane)->first + row.index;
+  return wk_growing_lane (lanes, row.lane)->first + row.index;
 }

@@ -5,9 +5,6 @@
 #define NO_GROUP G_MAXUINT64
 #define WORD_BITS 64
 
-/* A lane's groups lie far apart, so the start of a later one is fetched while one is read. */
-#define GROUPS_AHEAD 2
-#define LINES_AHEAD 8
 #define FIRST_LINKS 512
 
 /* Where groups are small, those of the lanes that are read next lie about this far on. */
@@ -16,10 +13,6 @@
 /* With many lanes, their tallies and their places in a buffer are out of the cache. */
 #define TALLIES_AHEAD 32
 #define PLACES_AHEAD 16
-
-/* Smaller groups are given out together, since a call costs more than a copy of them. */
-#define LEAST_ALONE 8
-#define GATHERED_ROWS 64
 
 /* In the file, its rows follow it. */
 typedef struct
@@ -208,107 +201,51 @@ wk_row_spill_finish (WkRowSpill *spill, GError **error)
   return wk_file_writer_map (&spill->file, &spill->mapping, error);
 }
 
-/* ---- Reading ---- */
-
-/* A group, in a list that runs forwards. */
-typedef struct
-{
-  const Group *group;
-  guint32 next; /* its place among the links, or WK_NONE */
-} Link;
-
-typedef struct
-{
-  Link *at;
-  guint32 count;
-  guint32 room;
-} Links;
-
 /* Each step back along a lane waits for memory, so the lanes take their steps side by side. */
-static void
-link_groups (
-    const WkRowSpill *spill, const guint32 *lanes, guint count, Links *links, guint32 *firsts)
+void
+wk_spill_walk_start (WkSpillWalk *walk, const WkRowSpill *spill, const guint32 *lanes, guint count)
 {
   const guint8 *file = spill->mapping.data;
   guint64 offsets[WK_SPILL_LANES_AT_ONCE];
+  guint32 places[WK_SPILL_LANES_AT_ONCE];
+  guint32 n_links = 0;
+  guint n_open = 0;
 
+  walk->n_lanes = count;
+  walk->place = 0;
   for (guint i = 0; i < count; i++)
     {
       g_assert (lanes[i] < spill->n_lanes);
-      offsets[i] = spill->lanes[lanes[i]].last_group;
-      firsts[i] = WK_NONE;
+      offsets[n_open] = spill->lanes[lanes[i]].last_group;
+      places[n_open] = i;
+      walk->nexts[i] = WK_NONE;
+      n_open += offsets[n_open] != NO_GROUP;
     }
-  for (guint n_before = G_MAXUINT; n_before != links->count;)
+  while (n_open > 0)
     {
-      n_before = links->count;
-      if (links->count + count > links->room)
+      const guint n_stepping = n_open;
+
+      if (n_links + n_stepping > walk->room)
         {
-          links->room = 2 * (links->count + count) + FIRST_LINKS;
-          links->at = g_renew (Link, links->at, links->room);
+          walk->room = 2 * (n_links + n_stepping) + FIRST_LINKS;
+          walk->links = g_renew (WkRowLink, walk->links, walk->room);
         }
-      for (guint i = 0; i < count; i++)
-        if (offsets[i] != NO_GROUP)
-          {
-            const Link link = { (const Group *) (file + offsets[i]), firsts[i] };
-
-            firsts[i] = links->count;
-            links->at[links->count++] = link;
-            offsets[i] = link.group->previous;
-            __builtin_prefetch ((const char *) link.group + NEXT_LANES_BYTES);
-            __builtin_prefetch ((const char *) link.group + NEXT_LANES_BYTES + WK_CACHE_LINE);
-            if (offsets[i] != NO_GROUP)
-              __builtin_prefetch (file + offsets[i]);
-          }
-    }
-}
-
-static void
-fetch_later_group (const Link *links, guint32 at)
-{
-  for (guint i = 0; i < GROUPS_AHEAD && at != WK_NONE; i++)
-    at = links[at].next;
-  for (guint line = 0; line < LINES_AHEAD && at != WK_NONE; line++)
-    __builtin_prefetch ((const char *) links[at].group + line * WK_CACHE_LINE);
-}
-
-static void
-read_lane (const Link *links, guint32 first, guint place, WkRowsFunc func, gpointer user_data)
-{
-  WkWholeRow gathered[GATHERED_ROWS + LEAST_ALONE];
-  gsize n_gathered = 0;
-
-  for (guint32 at = first; at != WK_NONE; at = links[at].next)
-    {
-      const WkWholeRow *rows = (const WkWholeRow *) (links[at].group + 1);
-      const gsize count = links[at].group->count;
-
-      if (n_gathered >= (count < LEAST_ALONE ? GATHERED_ROWS : 1))
+      n_open = 0;
+      for (guint i = 0; i < n_stepping; i++)
         {
-          func (place, gathered, n_gathered, user_data);
-          n_gathered = 0;
-        }
-      if (count < LEAST_ALONE)
-        for (gsize i = 0; i < count; i++)
-          gathered[n_gathered++] = rows[i];
-      else
-        {
-          fetch_later_group (links, at);
-          func (place, rows, count, user_data);
+          const Group *group = (const Group *) (file + offsets[i]);
+          const guint32 place = places[i];
+
+          __builtin_prefetch ((const char *) group + NEXT_LANES_BYTES);
+          __builtin_prefetch ((const char *) group + NEXT_LANES_BYTES + WK_CACHE_LINE);
+          walk->links[n_links] = (WkRowLink){
+            { (const WkWholeRow *) (group + 1), group->count, place },
+            walk->nexts[place],
+          };
+          walk->nexts[place] = n_links++;
+          offsets[n_open] = group->previous;
+          places[n_open] = place;
+          n_open += group->previous != NO_GROUP;
         }
     }
-  if (n_gathered > 0)
-    func (place, gathered, n_gathered, user_data);
-}
-
-void
-wk_row_spill_read (
-    const WkRowSpill *spill, const guint32 *lanes, guint count, WkRowsFunc func, gpointer user_data)
-{
-  Links links = { NULL };
-  guint32 firsts[WK_SPILL_LANES_AT_ONCE];
-
-  link_groups (spill, lanes, count, &links, firsts);
-  for (guint i = 0; i < count; i++)
-    read_lane (links.at, firsts[i], i, func, user_data);
-  g_free (links.at);
 }

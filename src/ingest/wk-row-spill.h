@@ -86,12 +86,51 @@ wk_row_spill_count (const WkRowSpill *spill, guint32 lane)
 
 #define WK_SPILL_LANES_AT_ONCE 32
 
-/* @place is that of the rows' lane among those asked for. */
-typedef void (*WkRowsFunc) (guint place, const WkWholeRow *rows, gsize count, gpointer user_data);
+/* Rows that follow each other in a lane. They stay until the spill is cleared. */
+typedef struct
+{
+  const WkWholeRow *rows;
+  guint32 count;
+  guint32 place; /* of their lane among the walk's */
+} WkRowGroup;
 
-/* Gives out the rows of up to WK_SPILL_LANES_AT_ONCE lanes, in order. Any thread may call it. */
-void wk_row_spill_read (const WkRowSpill *spill,
-                        const guint32 *lanes,
-                        guint count,
-                        WkRowsFunc func,
-                        gpointer user_data);
+typedef struct
+{
+  WkRowGroup group;
+  guint32 next; /* the place of its lane's next link, or WK_NONE */
+} WkRowLink;
+
+/* Gives out the rows of some lanes, in order. All zeroes is one that has ended. */
+typedef struct
+{
+  WkRowLink *links;
+  guint32 room;
+  guint n_lanes;
+  guint place;
+  guint32 nexts[WK_SPILL_LANES_AT_ONCE];
+} WkSpillWalk;
+
+/* Starts @walk anew, over up to WK_SPILL_LANES_AT_ONCE @lanes. */
+void
+wk_spill_walk_start (WkSpillWalk *walk, const WkRowSpill *spill, const guint32 *lanes, guint count);
+
+/* Returns NULL at the end. */
+static inline const WkRowGroup *
+wk_spill_walk_next (WkSpillWalk *walk)
+{
+  for (; walk->place < walk->n_lanes; walk->place++)
+    if (walk->nexts[walk->place] != WK_NONE)
+      {
+        const WkRowLink *link = &walk->links[walk->nexts[walk->place]];
+
+        walk->nexts[walk->place] = link->next;
+        return &link->group;
+      }
+  return NULL;
+}
+
+static inline void
+wk_spill_walk_clear (WkSpillWalk *walk)
+{
+  g_clear_pointer (&walk->links, g_free);
+}

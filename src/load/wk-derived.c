@@ -16,6 +16,7 @@ typedef struct
 {
   const WkTrace *trace;
   GCancellable *cancellable;
+  const WkRoles *roles;
   WkLanes *lanes;
   WkProcess *processes;
   GArray *frames;
@@ -69,14 +70,20 @@ static void
 add_frames (Deriving *deriving)
 {
   GArray *frames = deriving->frames;
-  g_auto (WkRoles) roles = { NULL };
 
-  wk_roles_init (&roles, deriving->trace);
-  wk_find_frames (&roles, add_frame, deriving, deriving->cancellable);
-  wk_rank_apps (&roles, (const WkFrame *) frames->data, frames->len, deriving->processes);
+  wk_find_frames (deriving->trace, deriving->roles, add_frame, deriving, deriving->cancellable);
+  wk_rank_apps (deriving->trace, deriving->roles, (const WkFrame *) frames->data, frames->len,
+                deriving->processes);
 }
 
 /* ---- Steps ---- */
+
+typedef struct
+{
+  WkTraceWriter *writer;
+  GCancellable *cancellable;
+  WkRoles roles;
+} Steps;
 
 static gboolean
 write_summary (WkTraceWriter *writer, GError **error)
@@ -123,8 +130,9 @@ write_tracks (WkTraceWriter *writer, void (*add) (Deriving *), Deriving deriving
 }
 
 static gboolean
-write_startups (WkTraceWriter *writer, GCancellable *cancellable, GError **error)
+write_startups (Steps *steps, GError **error)
 {
+  WkTraceWriter *writer = steps->writer;
   g_autoptr (WkTrace) trace = wk_trace_writer_map (writer, error);
   g_autoptr (GArray) startups = trace != NULL ? wk_find_startups (trace) : NULL;
 
@@ -134,28 +142,59 @@ write_startups (WkTraceWriter *writer, GCancellable *cancellable, GError **error
   return startups != NULL;
 }
 
-static gboolean
-write_loads (WkTraceWriter *writer, GCancellable *cancellable, GError **error)
+typedef struct
 {
-  return write_summary (writer, error) &&
-         write_tracks (writer, add_loads, (Deriving){ .cancellable = cancellable }, error);
+  Steps *steps;
+  const WkTrace *trace;
+} Casting;
+
+static gpointer
+find_roles (gpointer data)
+{
+  const Casting *casting = data;
+
+  wk_roles_init (&casting->steps->roles, casting->trace, casting->steps->cancellable);
+  return NULL;
+}
+
+/* The roles are found meanwhile. */
+static gboolean
+write_loads (Steps *steps, GError **error)
+{
+  g_autoptr (WkTrace) trace = wk_trace_writer_map (steps->writer, error);
+  Casting casting = { steps, trace };
+  WkSideJob job;
+  gboolean done;
+
+  if (trace == NULL)
+    return FALSE;
+  wk_side_job_start (&job, find_roles, &casting);
+  done = write_summary (steps->writer, error) &&
+         write_tracks (steps->writer, add_loads, (Deriving){ .cancellable = steps->cancellable },
+                       error);
+  wk_side_job_wait (&job);
+  return done;
 }
 
 static gboolean
-write_frames (WkTraceWriter *writer, GCancellable *cancellable, GError **error)
+write_frames (Steps *steps, GError **error)
 {
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (WkFrame));
   g_autoptr (GArray) frame_lanes = g_array_new (FALSE, FALSE, sizeof (FrameLane));
-  Deriving deriving = { .cancellable = cancellable, .frames = frames, .frame_lanes = frame_lanes };
+  Deriving deriving = { .cancellable = steps->cancellable,
+                        .roles = &steps->roles,
+                        .frames = frames,
+                        .frame_lanes = frame_lanes };
 
-  if (!write_tracks (writer, add_frames, deriving, error))
+  if (!write_tracks (steps->writer, add_frames, deriving, error))
     return FALSE;
-  wk_trace_writer_replace (writer, WK_TABLE_FRAMES, frames->data, frames->len * sizeof (WkFrame));
+  wk_trace_writer_replace (steps->writer, WK_TABLE_FRAMES, frames->data,
+                           frames->len * sizeof (WkFrame));
   return TRUE;
 }
 
 /* Frames follow loads, since a process's load tells a stall from a pause. */
-static gboolean (*const steps[]) (WkTraceWriter *, GCancellable *, GError **) = {
+static gboolean (*const writers[]) (Steps *, GError **) = {
   write_loads,
   write_frames,
   write_startups,
@@ -201,12 +240,13 @@ lend_digests (WkTraceWriter *writer, gboolean is_lent)
 gboolean
 wk_write_derived (WkTraceWriter *writer, GCancellable *cancellable, GError **error)
 {
-  Digesting digestings[G_N_ELEMENTS (steps)];
+  Digesting digestings[G_N_ELEMENTS (writers)];
+  Steps steps = { writer, cancellable };
   Digesting *last = NULL;
   gboolean done = TRUE;
 
   lend_digests (writer, TRUE);
-  for (guint i = 0; done && i < G_N_ELEMENTS (steps); i++)
+  for (guint i = 0; done && i < G_N_ELEMENTS (writers); i++)
     {
       digestings[i] = (Digesting){ writer, cancellable, last, wk_trace_writer_map (writer, error) };
       done = digestings[i].trace != NULL;
@@ -214,10 +254,11 @@ wk_write_derived (WkTraceWriter *writer, GCancellable *cancellable, GError **err
         break;
       last = &digestings[i];
       wk_side_job_start (&last->job, digest_lanes, last);
-      done = steps[i](writer, cancellable, error);
+      done = writers[i](&steps, error);
     }
   if (last != NULL)
     wk_side_job_wait (&last->job);
   lend_digests (writer, FALSE);
+  wk_roles_clear (&steps.roles);
   return done && !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
