@@ -79,6 +79,21 @@ a_drag_opens_what_suits_its_track (void **state)
 }
 
 static void
+the_pane_says_when_it_sums_all_tracks (void **state)
+{
+  wk_gui_open_text (wk_gui_small_trace ());
+  wk_session_select (gui.session, &(WkSelection){ WK_SELECTION_REGION,
+                                                  .range = { wk_gui_ms (10), wk_gui_ms (30) } });
+  wk_gui_show_pane ("statistics", WK_TYPE_STATISTICS_PANE);
+  wk_gui_wait (wk_gui_find_label ("20 ms on all tracks, from 10 ms to 30 ms") != NULL);
+
+  wk_gui_drag (1, wk_gui_track_point (first_track_of (WK_TRACK_CPU_SCHED), wk_gui_ms (55)),
+               wk_gui_track_point (first_track_of (WK_TRACK_CPU_SCHED), wk_gui_ms (90)));
+  wk_gui_wait (wk_gui_find_label ("ms, from") != NULL);
+  assert_null (wk_gui_find_label ("on all tracks"));
+}
+
+static void
 a_right_click_on_a_track_outside_the_region_selects_its_row (void **state)
 {
   g_autofree char *path = wk_phone_write (0);
@@ -132,6 +147,7 @@ main (void)
   const struct CMUnitTest tests[] = {
     wk_gui_test (rows_of_frames_locks_and_binder_lead_to_their_instances),
     wk_gui_test (a_drag_opens_what_suits_its_track),
+    wk_gui_test (the_pane_says_when_it_sums_all_tracks),
     wk_gui_test (a_right_click_on_a_track_outside_the_region_selects_its_row),
     wk_gui_test (tabs_that_do_not_fit_get_arrows_and_the_active_one_stays_in_sight),
   };

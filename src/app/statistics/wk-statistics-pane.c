@@ -125,10 +125,13 @@ show_bounds (WkStatisticsPane *self)
   WkRange bounds = wk_session_get_trace (self->session)->summary->bounds;
   WkTime start = CLAMP (self->region.range.start, bounds.start, bounds.end) - bounds.start;
   WkTime end = CLAMP (self->region.range.end, bounds.start, bounds.end) - bounds.start;
-  /* Translators: a length of time, then where it starts and ends. */
   g_autofree char *text =
-      g_strdup_printf (_("%s, from %s to %s"), wk_time_exact (end - start).text,
-                          wk_time_exact (start).text, wk_time_exact (end).text);
+      g_strdup_printf (self->region.tracks == NULL
+                       /* Translators: a length of time, then where it starts and ends. */
+                       ? _("%s on all tracks, from %s to %s")
+                       /* Translators: a length of time, then where it starts and ends. */
+                       : _("%s, from %s to %s"), wk_time_exact (end - start).text,
+                            wk_time_exact (start).text, wk_time_exact (end).text);
 
   gtk_label_set_text (self->bounds, text);
 }
