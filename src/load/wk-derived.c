@@ -145,7 +145,7 @@ write_startups (Steps *steps, GError **error)
 typedef struct
 {
   Steps *steps;
-  const WkTrace *trace;
+  const WkTrace *trace; /* its summary, CPUs and processes are being replaced */
 } Casting;
 
 static gpointer

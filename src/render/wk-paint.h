@@ -1,4 +1,6 @@
-/* What the painters of one frame share. Coordinates are device pixels unless said. */
+/* What one thread paints a frame's parts with. Other threads paint other strips meanwhile, so a
+ * painter writes only within its clip and to its scratch. Coordinates are device pixels unless
+ * said. */
 
 #pragma once
 
@@ -20,7 +22,7 @@ typedef struct
   WkColumns columns;
 
   /* Each has one for each column of the plot. */
-  WkColor *backdrop; /* what lies behind tracks: the grid, and shading where data is missing */
+  WkColor *backdrop; /* all threads': the grid behind tracks, and shading where data is missing */
   WkColor *line;     /* the rest is any painter's scratch */
   WkBar *bars;
   float *busy;

@@ -192,6 +192,8 @@ paint_strips (gpointer data)
       guint first;
       guint end;
 
+      if (pane->top >= pane->bottom)
+        continue;
       wk_pane_visible (pane, &first, &end);
       for (guint index; (index = first + hand->painter->next_strip[i]++) < end;)
         {
@@ -211,6 +213,21 @@ fill_rows (WkPaint *paint, int top, int bottom, WkColor color)
   wk_canvas_fill (&paint->canvas, paint->canvas.clip, color);
 }
 
+/* Returns where the strips that are in sight end. */
+static int
+bottom_of_strips (const WkPane *pane)
+{
+  const WkStrip *last;
+  guint first;
+  guint end;
+
+  wk_pane_visible (pane, &first, &end);
+  if (end <= first)
+    return pane->top;
+  last = wk_area_strip (pane->area, end - 1);
+  return MAX (pane->top, pane->origin + last->y + last->height);
+}
+
 /* All that no strip covers. */
 static void
 paint_surroundings (WkPaint *paint)
@@ -222,8 +239,7 @@ paint_surroundings (WkPaint *paint)
     wk_paint_overview (paint, rows_of (paint, 0, geometry->ruler_y));
   wk_paint_ruler (paint, rows_of (paint, geometry->ruler_y, geometry->pinned_y));
   for (const WkPane *pane = scene->panes; pane < scene->panes + WK_N_PANES; pane++)
-    fill_rows (paint, MAX (pane->top, pane->origin + pane->area->height), pane->bottom,
-               paint->palette->header);
+    fill_rows (paint, bottom_of_strips (pane), pane->bottom, paint->palette->header);
   fill_rows (paint, scene->panes[WK_PANE_PINNED].bottom, scene->panes[WK_PANE_TRACKS].top,
              paint->palette->neutral);
   if (geometry->legend_y < scene->spec.height)

@@ -29,7 +29,7 @@ gboolean wk_trace_writer_end_strings (WkTraceWriter *writer, GError **error);
 /* A table that is lent to another thread is not checked, and is mapped as empty. */
 void wk_trace_writer_set_lent (WkTraceWriter *writer, WkTable table, gboolean is_lent);
 
-/* Sets all of a table's content. No trace that maps the old content may be left. */
+/* Sets all of a table's content. Nothing may read an earlier mapping of it. */
 void wk_trace_writer_replace (WkTraceWriter *writer, WkTable table, const void *data, gsize size);
 
 /* Where events are added. It is valid as long as its writer. */

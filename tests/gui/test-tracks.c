@@ -1,4 +1,4 @@
-#include "wk-gui.h"
+#include "wk-gui-pane.h"
 #include "wk-result-track.h"
 #include "wk-settings.h"
 
@@ -56,8 +56,7 @@ the_context_menu_pins_a_track (void **state)
   wk_gui_open_text (wk_gui_small_trace ());
   wk_gui_point_at (wk_gui_row_point (wk_gui_find_slice ("draw")));
   wk_gui_xdotool ("click 3");
-  wk_gui_wait (wk_gui_find_label ("Pin Track"));
-  wk_gui_click (wk_gui_widget_point (wk_gui_find_label ("Pin Track")));
+  wk_gui_click_label ("Pin Track");
   wk_gui_wait (wk_layout_is_pinned (wk_gui_layout (), item_of_slice ("draw")));
 }
 

@@ -76,6 +76,23 @@ every_pixel_is_set_at_any_size_scale_and_scroll (void **state)
     }
 }
 
+/* 101 logical pixels take 127 rows, but a strip that ends with them ends at row 126. */
+static void
+the_last_row_is_set_where_a_strip_ends_just_above_it (void **state)
+{
+  g_autoptr (WkTrace) trace = wk_test_simulate ("--seed 1 --frames 30");
+  g_autoptr (WkLayout) layout = wk_layout_new (trace);
+
+  for (int scroll = 0; scroll < 100; scroll++)
+    {
+      g_autoptr (WkScene) scene = wk_scene_new (
+          layout, &(WkSceneSpec){ wk_view_bounds (trace), 400, 101, 1.25, .scroll = scroll });
+      g_autoptr (cairo_surface_t) surface = paint (scene);
+
+      assert_int_equal (pixel (surface, 450, 126) >> 24, 0xff);
+    }
+}
+
 static void
 a_lane_is_painted_exactly_where_it_has_slices (void **state)
 {
@@ -457,6 +474,7 @@ main (void)
 {
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (every_pixel_is_set_at_any_size_scale_and_scroll),
+    cmocka_unit_test (the_last_row_is_set_where_a_strip_ends_just_above_it),
     cmocka_unit_test (a_lane_is_painted_exactly_where_it_has_slices),
     cmocka_unit_test (a_microsecond_and_a_single_sample_show_in_an_hour),
     cmocka_unit_test (a_match_shows_among_longer_slices),
