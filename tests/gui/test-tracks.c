@@ -61,6 +61,25 @@ the_context_menu_pins_a_track (void **state)
 }
 
 static void
+pinned_tracks_that_do_not_fit_get_a_scrollbar (void **state)
+{
+  g_autofree char *path = wk_gui_simulate ("--seed 1 --frames 30");
+  const WkSceneGeometry *geometry;
+
+  wk_gui_open (path);
+  for (WkTrackId track = 0; track < wk_gui_trace ()->n_tracks; track++)
+    wk_layout_set_pinned (wk_gui_layout (), wk_layout_track_item (wk_gui_layout (), track), TRUE);
+  wk_gui_activate ("zoom-in");
+  geometry = wk_scene_geometry (wk_gui_scene ());
+  assert_true (geometry->max_pinned_scroll > 0);
+
+  wk_gui_click (wk_gui_timeline_point (gtk_widget_get_width (GTK_WIDGET (gui.timeline)) - 6,
+                                       geometry->tracks_y - 15));
+  wk_gui_wait (wk_scene_spec (wk_gui_scene ())->pinned_scroll > 0);
+  assert_int_equal (wk_scene_spec (wk_gui_scene ())->scroll, 0);
+}
+
+static void
 a_group_collapses_and_expands (void **state)
 {
   WkItemId app;
@@ -169,6 +188,7 @@ main (void)
     wk_gui_test (the_button_pins_and_unpins_a_track),
     wk_gui_test (p_pins_the_track_under_the_pointer),
     wk_gui_test (the_context_menu_pins_a_track),
+    wk_gui_test (pinned_tracks_that_do_not_fit_get_a_scrollbar),
     wk_gui_test (a_group_collapses_and_expands),
     wk_gui_test (the_wheel_and_the_page_keys_scroll_the_tracks),
     wk_gui_test (the_name_column_is_resized_and_remembered),

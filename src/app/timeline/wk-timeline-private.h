@@ -77,6 +77,7 @@ struct _WkTimeline
 
   GtkAdjustment *adjustment;
   GtkWidget *scrollbar;
+  GtkWidget *pinned_scrollbar;
   GtkWidget *menu;
 
   /* Motion. */

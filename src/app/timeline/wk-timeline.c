@@ -45,6 +45,37 @@ update_scrollbar (WkTimeline *self)
   gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 
+static void
+on_pinned_scrolled (WkTimeline *self, GtkAdjustment *adjustment)
+{
+  const int value = (int) lround (gtk_adjustment_get_value (adjustment));
+
+  if (value == self->pinned_scroll)
+    return;
+  self->pinned_scroll = value;
+  wk_timeline_repaint (self);
+}
+
+static int
+pinned_page_height (const WkSceneGeometry *geometry)
+{
+  return geometry->tracks_y - geometry->pinned_y;
+}
+
+static void
+update_pinned_scrollbar (WkTimeline *self)
+{
+  const WkSceneGeometry *geometry = wk_scene_geometry (self->scene);
+  GtkAdjustment *adjustment = gtk_scrollbar_get_adjustment (GTK_SCROLLBAR (self->pinned_scrollbar));
+  const double page = pinned_page_height (geometry);
+  const double upper = geometry->max_pinned_scroll + page;
+
+  if (upper != gtk_adjustment_get_upper (adjustment) ||
+      page != gtk_adjustment_get_page_size (adjustment))
+    gtk_widget_queue_allocate (GTK_WIDGET (self));
+  gtk_adjustment_configure (adjustment, self->pinned_scroll, 0, upper, page / 10, page, page);
+}
+
 void
 wk_timeline_repaint (WkTimeline *self)
 {
@@ -79,6 +110,7 @@ wk_timeline_repaint (WkTimeline *self)
   self->scene = wk_scene_new (self->layout, &spec);
   self->pinned_scroll = wk_scene_spec (self->scene)->pinned_scroll;
   update_scrollbar (self);
+  update_pinned_scrollbar (self);
   wk_frame_worker_request (self->worker, self->scene);
 }
 
@@ -129,6 +161,7 @@ wk_timeline_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
       wk_timeline_snapshot_cursor (self, snapshot);
       wk_timeline_snapshot_track_drag (self, snapshot);
     }
+  gtk_widget_snapshot_child (widget, self->pinned_scrollbar, snapshot);
   gtk_widget_snapshot_child (widget, self->scrollbar, snapshot);
   if (self->tip != NULL)
     wk_tip_snapshot (self->tip, widget, self->pointer_x, self->pointer_y, snapshot);
@@ -149,24 +182,32 @@ wk_timeline_measure (GtkWidget *widget,
   *natural = orientation == GTK_ORIENTATION_HORIZONTAL ? NATURAL_WIDTH : height;
 }
 
+/* Puts @scrollbar at the right edge, over @height pixels that end at @bottom. */
 static void
-allocate_scrollbar (WkTimeline *self, int width)
+allocate_scrollbar (GtkWidget *scrollbar, gboolean is_needed, int right, int bottom, int height)
 {
-  const WkSceneGeometry *geometry = self->scene != NULL ? wk_scene_geometry (self->scene) : NULL;
-  gboolean needed = geometry != NULL && geometry->max_scroll > 0;
   GtkRequisition least;
-  GtkAllocation box;
 
-  gtk_widget_set_child_visible (self->scrollbar, needed);
-  if (!needed)
+  gtk_widget_set_child_visible (scrollbar, is_needed);
+  if (!is_needed)
     return;
 
-  gtk_widget_get_preferred_size (self->scrollbar, &least, NULL);
-  box.width = least.width;
-  box.height = MAX (geometry->page_height, least.height);
-  box.x = width - box.width;
-  box.y = geometry->legend_y - box.height;
-  gtk_widget_size_allocate (self->scrollbar, &box, -1);
+  gtk_widget_get_preferred_size (scrollbar, &least, NULL);
+  height = MAX (height, least.height);
+  gtk_widget_size_allocate (
+      scrollbar, &(GtkAllocation){ right - least.width, bottom - height, least.width, height }, -1);
+}
+
+static void
+allocate_scrollbars (WkTimeline *self, int width)
+{
+  static const WkSceneGeometry none;
+  const WkSceneGeometry *geometry = self->scene != NULL ? wk_scene_geometry (self->scene) : &none;
+
+  allocate_scrollbar (self->pinned_scrollbar, geometry->max_pinned_scroll > 0, width,
+                      geometry->tracks_y, pinned_page_height (geometry));
+  allocate_scrollbar (self->scrollbar, geometry->max_scroll > 0, width, geometry->legend_y,
+                      geometry->page_height);
 }
 
 static void
@@ -177,7 +218,7 @@ wk_timeline_size_allocate (GtkWidget *widget, int width, int height, int baselin
 
   if (spec == NULL || spec->width != width || spec->height != height)
     wk_timeline_repaint (self);
-  allocate_scrollbar (self, width);
+  allocate_scrollbars (self, width);
   if (self->menu != NULL)
     gtk_popover_present (GTK_POPOVER (self->menu));
 }
@@ -208,6 +249,7 @@ wk_timeline_dispose (GObject *object)
   g_clear_pointer (&self->scene, wk_scene_unref);
   g_clear_handle_id (&self->tip_timeout, g_source_remove);
   g_clear_pointer (&self->scrollbar, gtk_widget_unparent);
+  g_clear_pointer (&self->pinned_scrollbar, gtk_widget_unparent);
   g_clear_pointer (&self->menu, gtk_widget_unparent);
 
   G_OBJECT_CLASS (wk_timeline_parent_class)->dispose (object);
@@ -265,18 +307,30 @@ wk_timeline_class_init (WkTimelineClass *klass)
   wk_timeline_install_menu_actions (widget_class);
 }
 
+static GtkWidget *
+add_scrollbar (GtkWidget *timeline, GtkAdjustment *adjustment)
+{
+  GtkWidget *scrollbar = gtk_scrollbar_new (GTK_ORIENTATION_VERTICAL, adjustment);
+
+  gtk_widget_set_cursor_from_name (scrollbar, "default");
+  gtk_widget_set_parent (scrollbar, timeline);
+  return scrollbar;
+}
+
 static void
 wk_timeline_init (WkTimeline *self)
 {
   GtkWidget *widget = GTK_WIDGET (self);
+  GtkAdjustment *pinned = gtk_adjustment_new (0, 0, 0, 0, 0, 0);
 
   self->name_width = DEFAULT_NAME_WIDTH;
   self->changed_item = WK_NONE;
   self->flags = g_array_new (FALSE, TRUE, sizeof (WkRect));
   self->adjustment = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
-  self->scrollbar = gtk_scrollbar_new (GTK_ORIENTATION_VERTICAL, self->adjustment);
-  gtk_widget_set_cursor_from_name (self->scrollbar, "default");
-  gtk_widget_set_parent (self->scrollbar, widget);
+  self->scrollbar = add_scrollbar (widget, self->adjustment);
+  self->pinned_scrollbar = add_scrollbar (widget, pinned);
+  g_signal_connect_object (pinned, "value-changed", G_CALLBACK (on_pinned_scrolled), self,
+                           G_CONNECT_SWAPPED);
 
   gtk_widget_set_focusable (widget, TRUE);
   gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
