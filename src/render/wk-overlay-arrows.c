@@ -214,28 +214,34 @@ tag_end (WkPaint *paint, WkRect area, Tags *tags, const WkArrowEnd *end, const P
       paint, (WkRect){ area.left, tag.top, area.right, tag.bottom }, x, paint->palette->text, name);
 }
 
+/* Returns FALSE if @arrow is not on the timeline, or lies wholly beyond one edge. */
+static gboolean
+locate_ends (const WkPaint *paint, const WkArrow *arrow, Point *from, Point *to)
+{
+  return locate (paint, &arrow->from, from) && locate (paint, &arrow->to, to) &&
+         from->beyond_x * to->beyond_x <= 0 && from->beyond_y * to->beyond_y <= 0;
+}
+
 void
 wk_overlay_draw_arrows (WkPaint *paint, const GArray *arrows)
 {
   const WkRect area = wk_overlay_tracks_rect (paint);
+  const WkArrow *all = (const WkArrow *) arrows->data;
   Tags tags = { .count = 0 };
+  Point from;
+  Point to;
 
   wk_canvas_clip (&paint->canvas, area);
   cairo_set_line_join (paint->canvas.cr, CAIRO_LINE_JOIN_ROUND);
   for (guint i = 0; i < arrows->len; i++)
-    {
-      const WkArrow *arrow = &g_array_index (arrows, WkArrow, i);
-      Point from;
-      Point to;
+    if (locate_ends (paint, &all[i], &from, &to))
+      draw_arrow (paint, &all[i], &from, &to);
 
-      if (!locate (paint, &arrow->from, &from) || !locate (paint, &arrow->to, &to))
-        continue;
-      /* It lies wholly beyond one edge. */
-      if (from.beyond_x * to.beyond_x > 0 || from.beyond_y * to.beyond_y > 0)
-        continue;
-
-      draw_arrow (paint, arrow, &from, &to);
-      tag_end (paint, area, &tags, &arrow->from, &from);
-      tag_end (paint, area, &tags, &arrow->to, &to);
-    }
+  /* Last, so that no arrow crosses their text. */
+  for (guint i = 0; i < arrows->len; i++)
+    if (locate_ends (paint, &all[i], &from, &to))
+      {
+        tag_end (paint, area, &tags, &all[i].from, &from);
+        tag_end (paint, area, &tags, &all[i].to, &to);
+      }
 }
