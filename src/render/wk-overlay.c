@@ -181,17 +181,20 @@ draw_measure (WkPaint *paint, WkRange range, WkColor color, const char *label)
                         ? wk_time_exact (range.end - range.start)
                         : wk_ruler_time (wk_scene_trace (paint->scene), range.start);
   const char *shown = label != NULL ? label : text.text;
-  int middle = (ruler.top + ruler.bottom) / 2;
   int x = (MAX (span.left, ruler.left) + MIN (span.right, ruler.right)) / 2;
 
   if (span.right <= ruler.left || span.left >= ruler.right)
     return;
 
   wk_canvas_clip (&paint->canvas, wk_overlay_plot_rect (paint));
-  wk_paint_ruler_erase_labels (paint, span);
+  wk_paint_ruler_erase_labels (paint,
+                               (WkRect){ span.left - 1, span.top, span.left + 2, span.bottom });
+  wk_paint_ruler_erase_labels (paint,
+                               (WkRect){ span.right - 2, span.top, span.right + 1, span.bottom });
   wk_paint_ruler_erase_labels (paint, place_tag (paint, ruler, x, shown));
+  /* Below the ruler's labels, which stay. */
   wk_canvas_fill (&paint->canvas,
-                  (WkRect){ span.left, middle, span.right, middle + paint->canvas.hairline },
+                  (WkRect){ span.left, span.bottom, span.right, span.bottom + wk_px (paint, 2) },
                   color);
   draw_vertical (paint, span.left, ruler, color, 256);
   draw_vertical (paint, span.right - 1, ruler, color, 256);

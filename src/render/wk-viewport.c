@@ -141,12 +141,14 @@ wk_viewport_make (WkRange view, int width)
   const int factor_bits = 61;
   WkTime duration = MAX (duration_of (view), 1);
   WkViewport viewport = { .width = MAX (width, 1) };
+  /* The first cut may lie up to a column before the view, whose end must still be in sight. */
+  const int spanned = MAX (width - 1, 1);
 
   viewport.shift = factor_bits + (int) g_bit_storage ((gulong) duration) -
-                   (int) g_bit_storage ((gulong) viewport.width);
-  viewport.factor = (gint64) (((__int128) viewport.width << viewport.shift) / duration);
+                   (int) g_bit_storage ((gulong) spanned);
+  viewport.factor = (gint64) (((__int128) spanned << viewport.shift) / duration);
   viewport.origin = ((__int128) view.start * viewport.factor) >> viewport.shift;
-  viewport.column_time = duration / viewport.width;
+  viewport.column_time = duration / spanned;
   viewport.range.start = wk_viewport_time (&viewport, 0);
   viewport.range.end = wk_viewport_time (&viewport, viewport.width);
   return viewport;

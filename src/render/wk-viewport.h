@@ -40,7 +40,7 @@ WkRange wk_view_between (WkRange from, WkRange to, double progress);
 
 /* A view cut into columns of pixels, in integers. The cuts depend on the view's duration and not
  * on its start, so a pan moves every row by the same whole number of pixels and nothing
- * shimmers. */
+ * shimmers. All of the view is in sight. */
 typedef struct
 {
   WkRange range;      /* the times that fall in columns [0, width) */

@@ -307,6 +307,43 @@ the_overlay_outlines_the_selection_and_leaves_it_in_sight (void **state)
 }
 
 static void
+a_region_leaves_the_rulers_times_beside_its_duration (void **state)
+{
+  g_autoptr (WkTrace) trace = load_four_seconds ();
+  g_autoptr (WkLayout) layout = wk_layout_new (trace);
+  const WkSelection region = { WK_SELECTION_REGION, .range = wk_view_bounds (trace) };
+  g_autoptr (WkScene) scene = whole_scene (layout, (WkRange){ at (200000), at (3800000) });
+  g_autoptr (cairo_surface_t) surface = draw_overlay (scene, &(WkOverlay){ .selection = &region });
+  const WkSceneGeometry *geometry = wk_scene_geometry (scene);
+  const int y = (geometry->ruler_y + geometry->pinned_y - 1) / 2;
+
+  assert_int_equal (pixel (surface, wk_scene_x_of (scene, at (1000000)) + 10, y), 0);
+  assert_int_not_equal (pixel (surface, wk_scene_x_of (scene, at (2000000)), y), 0);
+}
+
+static void
+an_instant_at_the_traces_end_shows_at_any_width (void **state)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  add_marker (text, 10, 10, 0, "C|10|level|1");
+  add_marker (text, 10, 10, 4321987, "I|10|last");
+
+  g_autoptr (WkTrace) trace = wk_test_load_text (text->str);
+  g_autoptr (WkLayout) layout = wk_layout_new (trace);
+  const WkBox lane = lane_in_picture (layout, find_slice (trace, "last"));
+
+  for (int width = 800; width < 810; width++)
+    {
+      g_autoptr (WkScene) scene = wk_scene_new (
+          layout, &(WkSceneSpec){ wk_view_bounds (trace), width, wk_scene_full_height (layout) });
+      g_autoptr (cairo_surface_t) surface = paint (scene);
+
+      assert_false (is_backdrop (pixel (surface, width - 2, lane.y + lane.height / 2.0)));
+    }
+}
+
+static void
 an_arrow_from_far_out_of_sight_still_reaches_its_head (void **state)
 {
   g_autoptr (WkTrace) trace = load_haystack ();
@@ -482,6 +519,8 @@ main (void)
     cmocka_unit_test (labels_in_any_script_are_drawn_and_stay_inside_their_slice),
     cmocka_unit_test (shapes_and_pixels_give_the_same_picture),
     cmocka_unit_test (the_overlay_outlines_the_selection_and_leaves_it_in_sight),
+    cmocka_unit_test (a_region_leaves_the_rulers_times_beside_its_duration),
+    cmocka_unit_test (an_instant_at_the_traces_end_shows_at_any_width),
     cmocka_unit_test (an_arrow_from_far_out_of_sight_still_reaches_its_head),
     cmocka_unit_test (a_names_colour_ignores_its_numbers),
     cmocka_unit_test (labels_have_the_contrast_that_wcag_asks_for_in_both_themes),

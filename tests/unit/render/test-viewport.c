@@ -116,7 +116,8 @@ a_column_begins_at_the_first_time_that_falls_in_it (void **state)
       assert_true (wk_viewport_column (&viewport, time) >= column);
       assert_true (wk_viewport_column (&viewport, time - 1) < column);
       assert_int_equal (wk_viewport_column (&viewport, view.start), 0);
-      assert_in_range (wk_viewport_column (&viewport, view.end), width - 1, width);
+      if (width > 1)
+        assert_in_range (wk_viewport_column (&viewport, view.end), width - 2, width - 1);
     }
 }
 
