@@ -46,5 +46,3 @@ wk_roles_in_thread (const WkRoles *roles, WkUtid utid, WkRole first, WkRole last
 {
   return utid != WK_NONE && (roles->of_threads[utid] & ((2U << last) - (1U << first))) != 0;
 }
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WkRoles, wk_roles_clear)

@@ -65,9 +65,7 @@ reach_lane (Writing *writing)
 
       if (track->part != writing->part)
         continue;
-      track->track.first_lane =
-          wk_file_writer_size (wk_trace_writer_table (lanes->writer, WK_TABLE_LANES)) /
-          sizeof (WkLane);
+      track->track.first_lane = wk_lanes_count_written (lanes, WK_TABLE_LANES, sizeof (WkLane));
       writing->next_lane = track->top;
       writing->next_reading = (Reading){ wk_track_info (track->track.type)->rows };
     }

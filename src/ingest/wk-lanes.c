@@ -26,8 +26,7 @@ wk_lanes_new (WkTraceWriter *writer, GError **error)
   g_autoptr (WkLanes) lanes = g_new0 (WkLanes, 1);
 
   lanes->writer = writer;
-  lanes->first_track =
-      wk_file_writer_size (wk_trace_writer_table (writer, WK_TABLE_TRACKS)) / sizeof (WkTrack);
+  lanes->first_track = wk_lanes_count_written (lanes, WK_TABLE_TRACKS, sizeof (WkTrack));
   lanes->first_row = wk_trace_writer_count_rows (lanes->writer);
   for (WkRowPart part = 0; part < WK_N_PARTS; part++)
     lanes->lanes[part] = g_array_new (FALSE, FALSE, sizeof (WkGrowingLane));

@@ -192,8 +192,6 @@ paint_strips (gpointer data)
       guint first;
       guint end;
 
-      if (pane->top >= pane->bottom)
-        continue;
       wk_pane_visible (pane, &first, &end);
       for (guint index; (index = first + hand->painter->next_strip[i]++) < end;)
         {

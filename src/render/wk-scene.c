@@ -223,6 +223,8 @@ wk_pane_visible (const WkPane *pane, guint *first, guint *end)
   *first = wk_area_index_at (pane->area, pane->top - pane->origin);
   *end = MIN (wk_area_index_at (pane->area, pane->bottom - 1 - pane->origin) + 1,
               pane->area->strips->len);
+  if (pane->top >= pane->bottom)
+    *end = *first;
 }
 
 WkPlace

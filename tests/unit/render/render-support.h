@@ -8,6 +8,9 @@
 #include <string.h>
 
 #include "wk-hit.h"
+#include "wk-painter.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (cairo_surface_t, cairo_surface_destroy)
 
 /* Appends an atrace marker, such as "B|10|draw", that thread @tid of process @pid wrote. */
 static inline void
@@ -61,6 +64,22 @@ static inline WkScene *
 whole_scene (WkLayout *layout, WkRange view)
 {
   return wk_scene_new (layout, &(WkSceneSpec){ view, 1000, wk_scene_full_height (layout) });
+}
+
+static inline cairo_surface_t *
+surface_for (const WkScene *scene)
+{
+  return cairo_image_surface_create (CAIRO_FORMAT_ARGB32, wk_scene_geometry (scene)->device_width,
+                                     wk_scene_geometry (scene)->device_height);
+}
+
+static inline cairo_surface_t *
+paint_with (WkPainter *painter, const WkScene *scene)
+{
+  cairo_surface_t *surface = surface_for (scene);
+
+  wk_painter_paint (painter, scene, surface);
+  return surface;
 }
 
 static inline WkColor

@@ -9,8 +9,6 @@
 /* In Oklab, where black to white is 1. */
 #define LEAST_DISTANCE 0.08
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (cairo_surface_t, cairo_surface_destroy)
-
 typedef double Matrix[3][3];
 
 /* On linear sRGB: all cones, then protanopia, deuteranopia and tritanopia in the model of Machado,

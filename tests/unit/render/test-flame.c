@@ -9,8 +9,6 @@
 #define WIDTH 1000
 #define HEIGHT 200
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (cairo_surface_t, cairo_surface_destroy)
-
 static WkGlyphs *glyphs;
 
 static WkCallTree *

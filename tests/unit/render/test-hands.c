@@ -5,12 +5,8 @@
 #include <math.h>
 #include <sched.h>
 
-#include "wk-painter.h"
-
 #define N_THREADS 24
 #define SLICES_PER_THREAD 30
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (cairo_surface_t, cairo_surface_destroy)
 
 static WkPainter *
 new_painter_for_one_core (void)
@@ -28,22 +24,11 @@ new_painter_for_one_core (void)
   return painter;
 }
 
-static cairo_surface_t *
-paint (WkPainter *painter, const WkScene *scene)
-{
-  const WkSceneGeometry *geometry = wk_scene_geometry (scene);
-  cairo_surface_t *surface = cairo_image_surface_create (
-      CAIRO_FORMAT_ARGB32, geometry->device_width, geometry->device_height);
-
-  wk_painter_paint (painter, scene, surface);
-  return surface;
-}
-
 static void
 assert_painted_alike (WkPainter *alone, WkPainter *together, const WkScene *scene)
 {
-  g_autoptr (cairo_surface_t) expected = paint (alone, scene);
-  g_autoptr (cairo_surface_t) found = paint (together, scene);
+  g_autoptr (cairo_surface_t) expected = paint_with (alone, scene);
+  g_autoptr (cairo_surface_t) found = paint_with (together, scene);
   const gsize size = (gsize) cairo_image_surface_get_stride (found) *
                      (gsize) cairo_image_surface_get_height (found);
 

@@ -5,25 +5,14 @@
 #include "wk-overlay.h"
 #include "wk-paint.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (cairo_surface_t, cairo_surface_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (cairo_t, cairo_destroy)
 
 static WkPainter *painter;
 
 static cairo_surface_t *
-new_surface (const WkScene *scene)
-{
-  return cairo_image_surface_create (CAIRO_FORMAT_ARGB32, wk_scene_geometry (scene)->device_width,
-                                     wk_scene_geometry (scene)->device_height);
-}
-
-static cairo_surface_t *
 paint (const WkScene *scene)
 {
-  cairo_surface_t *surface = new_surface (scene);
-
-  wk_painter_paint (painter, scene, surface);
-  return surface;
+  return paint_with (painter, scene);
 }
 
 /* One thread, whose stack is five deep for four seconds. */
@@ -263,7 +252,7 @@ shapes_and_pixels_give_the_same_picture (void **state)
   g_autoptr (WkLayout) layout = wk_layout_new (trace);
   g_autoptr (WkScene) scene = whole_scene (layout, wk_view_bounds (trace));
   g_autoptr (cairo_surface_t) pixels = paint (scene);
-  g_autoptr (cairo_surface_t) shapes = new_surface (scene);
+  g_autoptr (cairo_surface_t) shapes = surface_for (scene);
   g_autoptr (cairo_t) cr = cairo_create (shapes);
   const WkSceneGeometry *geometry = wk_scene_geometry (scene);
   int different = 0;
@@ -279,7 +268,7 @@ shapes_and_pixels_give_the_same_picture (void **state)
 static cairo_surface_t *
 draw_overlay (const WkScene *scene, const WkOverlay *overlay)
 {
-  cairo_surface_t *surface = new_surface (scene);
+  cairo_surface_t *surface = surface_for (scene);
   g_autoptr (cairo_t) cr = cairo_create (surface);
 
   wk_overlay_draw (painter, scene, overlay, cr);
