@@ -400,7 +400,9 @@ is_in_any (const GArray *startups, guint count, WkTime time)
 static void
 add_bare_resumes (const WkTrace *trace, GArray *startups)
 {
-  const WkStringId resume = wk_trace_find_string (trace, "activityResume");
+  /* Each ends with a frame, and the search reads every name. */
+  const WkStringId resume =
+      trace->n_frames > 0 ? wk_trace_find_string (trace, "activityResume") : WK_NONE;
   const guint n_launched = startups->len;
 
   for (WkUpid upid = 0; resume != WK_NONE && upid < trace->n_processes; upid++)

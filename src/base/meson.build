@@ -1,6 +1,7 @@
 base_sources = files(
   'wk-build-tree.c',
   'wk-bulk.c',
+  'wk-delta.c',
   'wk-error.c',
   'wk-file-writer.c',
   'wk-files.c',

@@ -69,6 +69,13 @@ wk_file_writer_reserve (WkFileWriter *writer, gsize size)
   return writer->buffer + writer->used - size;
 }
 
+/* Takes the last @size bytes off what was just reserved. */
+static inline void
+wk_file_writer_give_back (WkFileWriter *writer, gsize size)
+{
+  writer->used -= size;
+}
+
 /* Appends one value to a file that holds only values of @Type. */
 #define WK_FILE_WRITER_PUT(writer, Type, ...)                                                      \
   (*(Type *) wk_file_writer_reserve ((writer), sizeof (Type)) = __VA_ARGS__)

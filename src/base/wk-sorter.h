@@ -6,6 +6,8 @@
 
 #include <gio/gio.h>
 
+#include "wk-radix.h"
+
 typedef struct WkSorter WkSorter;
 
 /* @item_size is a multiple of 8. A run holds @run_items, in under 4 GB. @folder is as for
@@ -23,5 +25,9 @@ gboolean wk_sorter_finish (WkSorter *sorter, guint64 *count, GError **error);
 
 /* Returns the next item in order, valid until the next call; NULL at the end. */
 const void *wk_sorter_next (WkSorter *sorter);
+
+/* Returns the addresses of the next @count items, valid as that is. @count is at most what it was,
+ * and 0 only at the end. */
+const WkRadixKey *wk_sorter_next_few (WkSorter *sorter, gsize *count);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WkSorter, wk_sorter_free)

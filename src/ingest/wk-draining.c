@@ -4,6 +4,7 @@
 #include "wk-pipeline.h"
 
 #define BATCH_RECORDS 2048
+#define RECORDS_AHEAD 8
 #define MOST_WORKERS 2
 
 typedef struct
@@ -11,6 +12,7 @@ typedef struct
   WkRecord records[BATCH_RECORDS];
   const WkRecord *addresses[BATCH_RECORDS];
   gsize count;
+  gsize n_addresses;
 } Batch;
 
 typedef struct
@@ -19,7 +21,7 @@ typedef struct
 
   /* The read stage's. */
   WkSorter *sorter;
-  const WkRecord *next;
+  const WkRecord *first; /* which was out of the sorter already, until it is taken */
 
   /* The apply stage's. */
   WkBuilder *builder;
@@ -35,16 +37,25 @@ take_batch (gpointer data, guint slot)
 {
   Draining *draining = data;
   Batch *batch = &draining->batches[slot];
-  const WkRecord *next = draining->next;
   gsize count = 0;
 
-  for (; next != NULL && count < BATCH_RECORDS; next = wk_sorter_next (draining->sorter))
+  if (draining->first != NULL)
+    batch->records[count++] = *g_steal_pointer (&draining->first);
+  for (gsize step = 1; step > 0 && count < BATCH_RECORDS; count += step)
     {
-      wk_record_claim_ahead (&batch->records[count]);
-      batch->addresses[count] = &batch->records[count];
-      batch->records[count++] = *next;
+      const WkRadixKey *next;
+
+      step = BATCH_RECORDS - count;
+      next = wk_sorter_next_few (draining->sorter, &step);
+      for (gsize i = 0; i < step; i++)
+        {
+          __builtin_prefetch (next[MIN (i + RECORDS_AHEAD, step - 1)].address);
+          wk_record_claim_ahead (&batch->records[count + i]);
+          batch->records[count + i] = *(const WkRecord *) next[i].address;
+        }
     }
-  draining->next = next;
+  for (; batch->n_addresses < count; batch->n_addresses++)
+    batch->addresses[batch->n_addresses] = &batch->records[batch->n_addresses];
   batch->count = count;
   return count > 0;
 }
@@ -72,7 +83,7 @@ wk_builder_drain (WkBuilder *builder,
 {
   static const WkPipelineStages stages = { take_batch, NULL, build_batch };
   const guint n_workers = MIN (wk_pipeline_workers (), MOST_WORKERS);
-  g_autofree Batch *batches = g_new (Batch, wk_pipeline_slots (n_workers));
+  g_autofree Batch *batches = g_new0 (Batch, wk_pipeline_slots (n_workers));
   g_autoptr (WkSorter) sorter = NULL;
   Draining draining = { batches, .builder = builder, progress, user_data, cancellable };
 
@@ -80,8 +91,8 @@ wk_builder_drain (WkBuilder *builder,
     return FALSE;
   sorter = g_steal_pointer (&builder->sorter);
   draining.sorter = sorter;
-  draining.next = g_steal_pointer (&builder->next_sorted);
-  if (draining.next != NULL)
+  draining.first = g_steal_pointer (&builder->next_sorted);
+  if (draining.first != NULL)
     wk_pipeline_run (&stages, n_workers, &draining);
   if (draining.error == NULL)
     return TRUE;

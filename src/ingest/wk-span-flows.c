@@ -3,12 +3,22 @@
 
 #include "wk-spans-private.h"
 
+static guint32
+keep_range (WkSpans *spans, WkOpenSpan *open)
+{
+  if (open->range == WK_NONE)
+    {
+      open->range = wk_file_writer_size (&spans->ranges) / sizeof (WkRange);
+      WK_FILE_WRITER_PUT (&spans->ranges, WkRange, (WkRange){ open->start, WK_SPAN_NO_END });
+    }
+  return open->range;
+}
+
 void
 wk_handle_flow (WkBuilder *builder, const WkRecord *record, WkTask *task)
 {
   WkSpans *spans = builder->spans;
-  const WkStrand *strand = task != NULL ? wk_strand_at (spans, task->strand) : NULL;
-  const WkOpenSpan *top = strand != NULL ? wk_strand_top (strand) : NULL;
+  WkOpenSpan *top = task != NULL ? wk_strand_top (wk_strand_at (spans, task->strand)) : NULL;
   WkWaitingFlow flow = {
     .time = record->time,
     .id = record->flow.id,
@@ -21,6 +31,8 @@ wk_handle_flow (WkBuilder *builder, const WkRecord *record, WkTask *task)
 
   if (flow.binding == WK_FLOW_ATTACHED)
     flow.span = spans->touched_by == builder->event ? spans->touched : WK_NONE;
+  else if (flow.binding == WK_FLOW_ENCLOSING && top != NULL)
+    flow.range = keep_range (spans, top);
   WK_FILE_WRITER_PUT (&spans->flows, WkWaitingFlow, flow);
 }
 
@@ -75,7 +87,7 @@ try_to_bind (WkBuilder *builder, WkNesting *nesting, const WkWaitingFlow *flow)
       return TRUE;
     }
   if (flow->binding == WK_FLOW_ENCLOSING && strand != 0)
-    span = wk_nesting_find_holder (nesting, strand, flow->time, flow->span);
+    span = wk_nesting_find_holder (nesting, strand, flow);
   if (span == WK_NONE)
     {
       if (flow->role == WK_FLOW_START)
@@ -121,7 +133,7 @@ wk_flows_finish (WkBuilder *builder)
 {
   WkSpans *spans = builder->spans;
 
-  for (guint32 i = 1; i < spans->strands->len; i++)
+  for (guint32 i = 1; i < spans->n_strands; i++)
     {
       const GArray *awaiting = wk_strand_at (spans, i)->awaiting;
 

@@ -1,3 +1,4 @@
+#include "wk-bulk.h"
 #include "wk-merge-heap.h"
 #include "wk-spans-private.h"
 
@@ -12,18 +13,6 @@ typedef struct
 } Named;
 
 static void
-free_strand (gpointer data)
-{
-  WkStrand *strand = data;
-
-  if (strand == NULL)
-    return;
-  g_array_unref (strand->open);
-  g_clear_pointer (&strand->awaiting, g_array_unref);
-  g_free (strand);
-}
-
-static void
 clear_named (gpointer named)
 {
   g_free (((Named *) named)->free_slots.heads);
@@ -34,12 +23,12 @@ wk_spans_new (const char *folder, GError **error)
 {
   WkSpans *spans = g_new0 (WkSpans, 1);
 
-  spans->strands = g_ptr_array_new_with_free_func (free_strand);
-  g_ptr_array_add (spans->strands, NULL);
+  wk_bulk_append (spans->strands, spans->n_strands, (WkStrand){ 0 });
   spans->named = g_array_new (FALSE, FALSE, sizeof (Named));
   g_array_set_clear_func (spans->named, clear_named);
   spans->touched_by = WK_NONE;
-  if (!wk_file_writer_open (&spans->file, folder, error) ||
+  if (!wk_span_file_init (&spans->file, folder, error) ||
+      !wk_file_writer_open (&spans->ranges, folder, error) ||
       !wk_file_writer_open (&spans->flows, folder, error) ||
       !wk_file_writer_open (&spans->arrows, folder, error))
     g_clear_pointer (&spans, wk_spans_free);
@@ -49,10 +38,16 @@ wk_spans_new (const char *folder, GError **error)
 void
 wk_spans_free (WkSpans *spans)
 {
-  wk_file_writer_clear (&spans->file);
+  wk_span_file_clear (&spans->file);
+  wk_file_writer_clear (&spans->ranges);
   wk_file_writer_clear (&spans->flows);
   wk_file_writer_clear (&spans->arrows);
-  g_ptr_array_unref (spans->strands);
+  for (WkStrand *strand = spans->strands; strand < spans->strands + spans->n_strands; strand++)
+    {
+      g_free (strand->open);
+      g_clear_pointer (&strand->awaiting, g_array_unref);
+    }
+  wk_bulk_free (spans->strands);
   g_array_unref (spans->named);
   wk_id_map_clear (&spans->named_by_key);
   wk_id_map_clear (&spans->cookies);
@@ -63,7 +58,7 @@ wk_spans_free (WkSpans *spans)
 gboolean
 wk_spans_check (const WkSpans *spans, GError **error)
 {
-  return wk_file_writer_check (&spans->file, error) &&
+  return wk_span_file_check (&spans->file, error) && wk_file_writer_check (&spans->ranges, error) &&
          wk_file_writer_check (&spans->flows, error) &&
          wk_file_writer_check (&spans->arrows, error);
 }
@@ -73,10 +68,9 @@ wk_spans_check (const WkSpans *spans, GError **error)
 static guint32
 add_strand (WkSpans *spans, WkStrand strand)
 {
-  strand.open = g_array_new (FALSE, FALSE, sizeof (WkOpenSpan));
   strand.first = WK_NONE;
-  g_ptr_array_add (spans->strands, g_memdup2 (&strand, sizeof strand));
-  return spans->strands->len - 1;
+  wk_bulk_append (spans->strands, spans->n_strands, strand);
+  return spans->n_strands - 1;
 }
 
 static guint32
@@ -187,16 +181,16 @@ add_span (WkBuilder *builder, guint32 id, WkTime start, gboolean is_whole)
   const WkOpenSpan *top;
   WkPairedSpan *span;
 
-  if (strand == NULL || strand->open->len == WK_MOST_OPEN_SLICES)
+  if (id == 0 || strand->n_open == WK_MOST_OPEN_SLICES)
     {
-      if (strand != NULL && !is_whole)
+      if (id != 0 && !is_whole)
         strand->n_dropped++;
       wk_builder_fault (builder, WK_FAULT_TOO_DEEP);
       return NULL;
     }
   top = wk_strand_top (strand);
-  touch (builder, spans->n_spans++);
-  span = wk_file_writer_reserve (&spans->file, sizeof *span);
+  touch (builder, spans->file.count);
+  span = wk_span_file_add (&spans->file);
   *span = (WkPairedSpan){ .start = start,
                           .end = WK_SPAN_NO_END,
                           .thread_dur = -1,
@@ -222,36 +216,47 @@ make_whole (WkBuilder *builder, WkPairedSpan *span, WkTime duration)
 static inline void
 leave_open (const WkSpans *spans, const WkPairedSpan *span, WkStringId key, WkTime thread_time)
 {
-  g_array_append_vals (wk_strand_at (spans, span->strand)->open,
-                       &(WkOpenSpan){ *span, spans->touched, key, thread_time }, 1);
+  WkStrand *strand = wk_strand_at (spans, span->strand);
+
+  if (G_UNLIKELY (strand->n_open == strand->room))
+    {
+      strand->room = 2 * strand->room + 1;
+      strand->open = g_renew (WkOpenSpan, strand->open, strand->room);
+    }
+  strand->open[strand->n_open++] =
+      (WkOpenSpan){ spans->touched, key, span->start, thread_time, WK_NONE };
 }
 
 /* Closes the innermost span with @key, or with any if that is 0. Those inside it stay open. */
 static gboolean
 end_span (WkBuilder *builder, WkStrand *strand, WkTime time, WkStringId key, WkTime thread_time)
 {
-  guint depth = strand != NULL ? strand->open->len : 0;
-  WkOpenSpan *open;
+  guint depth = strand->n_open;
+  WkTime thread_dur = -1;
+  const WkOpenSpan *open;
 
   if (depth > 0 && strand->n_dropped > 0)
     {
       strand->n_dropped--;
       return TRUE;
     }
-  while (depth > 0 && key != 0 && g_array_index (strand->open, WkOpenSpan, depth - 1).key != key)
+  while (depth > 0 && key != 0 && strand->open[depth - 1].key != key)
     depth--;
   if (depth == 0)
     return FALSE;
 
-  open = &g_array_index (strand->open, WkOpenSpan, depth - 1);
-  open->span.end = time;
-  open->span.end_event = builder->event;
+  open = &strand->open[depth - 1];
   if (open->thread_time >= 0 && thread_time >= open->thread_time)
-    open->span.thread_dur = thread_time - open->thread_time;
-  wk_file_writer_patch (&builder->spans->file, (guint64) open->id * sizeof open->span, &open->span,
-                        sizeof open->span);
+    thread_dur = thread_time - open->thread_time;
+  wk_span_file_end_span (&builder->spans->file,
+                         (WkSpanEnd){ open->id, time, thread_dur, builder->event });
+  if (open->range != WK_NONE)
+    wk_file_writer_patch (&builder->spans->ranges, open->range * sizeof (WkRange),
+                          &(WkRange){ open->start, time }, sizeof (WkRange));
   touch (builder, open->id);
-  g_array_remove_index (strand->open, depth - 1);
+  for (; depth < strand->n_open; depth++)
+    strand->open[depth - 1] = strand->open[depth];
+  strand->n_open--;
   return TRUE;
 }
 
@@ -286,7 +291,7 @@ wk_handle_span_end (WkBuilder *builder, const WkRecord *record, WkTask *task)
 
   if (!end_span (builder, strand, record->time, record->span.name, record->span.thread_time))
     wk_builder_fault (builder, WK_FAULT_END_WITHOUT_BEGIN);
-  else if ((record->flags & WK_RECORD_COOKIE) && strand->task == NULL && strand->open->len == 0)
+  else if ((record->flags & WK_RECORD_COOKIE) && strand->task == NULL && strand->n_open == 0)
     {
       Named *named = &g_array_index (spans->named, Named, strand->named);
 
@@ -329,6 +334,6 @@ wk_spans_finish (WkBuilder *builder, GCancellable *cancellable, GError **error)
 {
   const WkSpans *spans = builder->spans;
 
-  return (spans->n_spans == 0 && wk_file_writer_size (&spans->flows) == 0) ||
+  return (spans->file.count == 0 && wk_file_writer_size (&spans->flows) == 0) ||
          wk_nest_spans (builder, cancellable, error);
 }

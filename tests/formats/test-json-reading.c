@@ -198,6 +198,37 @@ quoted_kernel_lines_come_back_as_they_were (void **state)
   wk_assert_rows (trace, "SELECT * FROM stats WHERE value > 0", "overlong_lines|1;");
 }
 
+/* Stretches of new names, of known ones and of both take turns, each for more blocks than are read
+ * at once. */
+static void
+each_event_has_its_own_name_however_many_are_new (void **state)
+{
+  static const guint new_of_eight[] = { 8, 0, 5, 8, 1 };
+  const gsize stretch = 40 * WK_BLOCK_SIZE;
+  g_autoptr (GString) text = g_string_new ("[");
+  g_autoptr (WkTrace) trace = NULL;
+  g_autofree char *expected = NULL;
+  guint count = 0;
+  guint n_names = 0;
+
+  for (; text->len < G_N_ELEMENTS (new_of_eight) * stretch; count++)
+    {
+      const gboolean is_new = count % 8 < new_of_eight[text->len / stretch];
+      const guint name = is_new ? n_names++ : count % 1000;
+
+      g_string_append_printf (text,
+                              "{\"ph\":\"X\",\"name\":\"%u\",\"ts\":%u000000,\"dur\":%u%300s},",
+                              name, count + 1, name, "");
+    }
+  g_string_append (text, "{\"ph\":\"i\",\"name\":\"\",\"ts\":0}]");
+  trace = load (text, NULL);
+  expected = g_strdup_printf ("%u|%u|1;", count, n_names + 1);
+  wk_assert_rows (trace,
+                  "SELECT sum(name = printf('%d', dur / 1000)), count(DISTINCT name), "
+                  "sum(name = '[No name]') FROM slice",
+                  expected);
+}
+
 static void
 an_indented_event_is_listed_on_one_line (void **state)
 {
@@ -312,6 +343,7 @@ main (void)
     cmocka_unit_test (a_file_cut_at_any_byte_keeps_what_came_before_and_says_so),
     cmocka_unit_test (a_byte_lost_anywhere_in_an_event_spares_its_neighbours),
     cmocka_unit_test (quoted_kernel_lines_come_back_as_they_were),
+    cmocka_unit_test (each_event_has_its_own_name_however_many_are_new),
     cmocka_unit_test (an_indented_event_is_listed_on_one_line),
     cmocka_unit_test (metadata_gives_labels_orders_and_facts),
     cmocka_unit_test (an_event_past_the_limit_is_counted_and_a_preview_is_not_called_cut),

@@ -1,6 +1,7 @@
 /* Holds the nesting of a program's own slices, and the binding of flows, against slow and obvious
  * readings of random traces. Times are coarse, so that ties are common. */
 
+#include "wk-span-file.h"
 #include "wk-sql-test.h"
 
 #define N_SEEDS 25
@@ -113,6 +114,29 @@ clear_run (Run *run)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Run, clear_run)
 
+/* With some seeds, another thread has so many slices in between that the others' ends come after
+ * their begins were put away, and that their ties are read back in different blocks. */
+static WkTrace *
+load_run (Run *run, guint seed)
+{
+  g_autoptr (GString) crowd = g_string_new (NULL);
+  const char *line = run->text->str;
+
+  for (guint i = 0; seed % 4 == 0 && i < 3 * WK_SPAN_WINDOW; i++)
+    {
+      const char *next = i % 32 == 0 ? strchr (line, '\n') : NULL;
+
+      if (next != NULL)
+        {
+          g_string_append_len (crowd, line, next + 1 - line);
+          line = next + 1;
+        }
+      g_string_append_printf (crowd, "{\"ph\":\"i\",\"name\":\"crowd\",\"pid\":2,\"ts\":%d}",
+                              pick_time (run, 0, LAST_TIME / 2) * (int) (i % 3));
+    }
+  return wk_test_load_text (g_string_append (crowd, line)->str);
+}
+
 /* ---- The obvious readings ---- */
 
 /* The order in which slices nest: by start, then by falling length, then as in the file. */
@@ -163,7 +187,7 @@ a_parent_is_the_innermost_slice_that_holds_its_child (void **state)
   for (guint seed = 0; seed < N_SEEDS * OVERLAPPING; seed++)
     {
       g_auto (Run) run = start_run (seed, seed % OVERLAPPING);
-      g_autoptr (WkTrace) trace = wk_test_load_text (run.text->str);
+      g_autoptr (WkTrace) trace = load_run (&run, seed);
       g_autoptr (GString) expected = g_string_new (NULL);
 
       for (int i = 0; i < (int) run.slices->len; i++)
@@ -176,7 +200,8 @@ a_parent_is_the_innermost_slice_that_holds_its_child (void **state)
         }
       wk_assert_rows (trace,
                       "SELECT s.ts / 1000, s.dur / 1000, coalesce(p.name, -1) FROM slice s "
-                      "LEFT JOIN slice p ON p.id = s.parent_id ORDER BY s.name + 0",
+                      "LEFT JOIN slice p ON p.id = s.parent_id "
+                      "WHERE s.name != 'crowd' ORDER BY s.name + 0",
                       expected->str);
     }
 }
@@ -193,7 +218,7 @@ slices_that_overlap_all_stay_whole_in_lanes_that_do_not (void **state)
       /* More in a staircase than there are piles. */
       for (int step = 0; step < 20; step++)
         add_slice (&run, (Slice){ 1, 2 * step, LAST_TIME + 2 * step }, 0);
-      trace = wk_test_load_text (run.text->str);
+      trace = load_run (&run, seed);
       for (int i = 0; i < (int) run.slices->len; i++)
         g_string_append_printf (expected, "%d|%d|1;", slice_at (&run, i)->start,
                                 slice_at (&run, i)->end);
@@ -201,7 +226,8 @@ slices_that_overlap_all_stay_whole_in_lanes_that_do_not (void **state)
                       "SELECT s.ts / 1000, (s.ts + s.dur) / 1000, iif(p.id IS NULL, s.depth = 0, "
                       "p.track_id = s.track_id AND p.depth = s.depth - 1 AND p.ts <= s.ts AND "
                       "p.ts + p.dur >= s.ts + s.dur) FROM slice s "
-                      "LEFT JOIN slice p ON p.id = s.parent_id ORDER BY s.name + 0",
+                      "LEFT JOIN slice p ON p.id = s.parent_id "
+                      "WHERE s.name != 'crowd' ORDER BY s.name + 0",
                       expected->str);
       for (const WkLane *lane = trace->lanes; lane < trace->lanes + trace->n_lanes; lane++)
         for (WkRow row = lane->first + 1; row < lane->end; row++)
@@ -283,7 +309,7 @@ a_flow_binds_to_the_innermost_slice_or_the_outermost_next_one (void **state)
       g_ptr_array_sort (arrows, compare_texts);
       for (guint i = 0; i < arrows->len; i++)
         g_string_append (expected, g_ptr_array_index (arrows, i));
-      trace = wk_test_load_text (run.text->str);
+      trace = load_run (&run, seed);
       wk_assert_rows (
           trace,
           "SELECT a.name || '>' || b.name || '.' FROM flow JOIN slice a ON a.id = slice_out "

@@ -17,8 +17,6 @@ struct WkJsonParser
   GString *scratch;
   WkStringId phase_names[WK_JSON_N_PHASES];
   guint32 threads[WK_JSON_REMEMBERED_THREADS]; /* guesses at their places among the notes */
-  GArray *new_names; /* of WkStringRequest: the batch's, which are added to the pool together */
-  GArray *unnamed;   /* of guint32: the places of their records */
   WkStringCache strings;
 };
 

@@ -5,6 +5,7 @@
 
 #define FIRST_CAPACITY 4096
 #define DIGITS_OF_USEC 3
+#define MANY_NAMES 128
 #define NO_NAME "[No name]"
 
 /* A count of microseconds with this many digits is a time, and an id, with no further check. */
@@ -15,6 +16,8 @@ wk_json_batch_clear (WkJsonBatch *batch)
 {
   g_clear_pointer (&batch->records, g_free);
   g_clear_pointer (&batch->notes, g_array_unref);
+  g_clear_pointer (&batch->names, g_free);
+  g_clear_pointer (&batch->unnamed, g_free);
 }
 
 WkJsonParser *
@@ -23,8 +26,6 @@ wk_json_parser_new (WkStringPool *strings)
   WkJsonParser *parser = g_new0 (WkJsonParser, 1);
 
   parser->scratch = g_string_new (NULL);
-  parser->new_names = g_array_new (FALSE, FALSE, sizeof (WkStringRequest));
-  parser->unnamed = g_array_new (FALSE, FALSE, sizeof (guint32));
   parser->strings.pool = strings;
   return parser;
 }
@@ -33,8 +34,6 @@ void
 wk_json_parser_free (WkJsonParser *parser)
 {
   g_string_free (parser->scratch, TRUE);
-  g_array_unref (parser->new_names);
-  g_array_unref (parser->unnamed);
   g_free (parser);
 }
 
@@ -140,6 +139,8 @@ add_record (WkJsonParser *parser)
     {
       batch->capacity = MAX (FIRST_CAPACITY, batch->capacity * 2);
       batch->records = g_renew (WkRecord, batch->records, batch->capacity);
+      batch->names = g_renew (WkStringRequest, batch->names, batch->capacity);
+      batch->unnamed = g_renew (guint32, batch->unnamed, batch->capacity);
     }
   record = &batch->records[batch->n_records++];
   wk_record_claim_ahead (record);
@@ -175,6 +176,7 @@ void
 wk_json_parser_name_span (WkJsonParser *parser, WkRecord *record)
 {
   const WireJsonToken *name = wk_json_member (&parser->event, WK_JSON_NAME);
+  WkJsonBatch *batch = parser->batch;
   WkStringId id;
 
   if (G_UNLIKELY (name == NULL || name->has_escapes))
@@ -182,33 +184,40 @@ wk_json_parser_name_span (WkJsonParser *parser, WkRecord *record)
       set_name (parser, record, wk_json_parser_intern (parser, name));
       return;
     }
-  id = wk_string_cache_find (&parser->strings, name->text, name->length);
+  id = batch->had_only_new_names
+           ? 0
+           : wk_string_cache_find (&parser->strings, name->text, name->length);
   if (G_LIKELY (id != 0))
     record->span.name = id;
   else
     {
-      g_array_append_vals (parser->new_names, &(WkStringRequest){ name->text, name->length }, 1);
-      g_array_append_vals (parser->unnamed, &(guint32){ record - parser->batch->records }, 1);
+      batch->names[batch->n_names] = (WkStringRequest){ name->text, name->length };
+      batch->unnamed[batch->n_names++] = record - batch->records;
     }
 }
 
-static void
-add_new_names (WkJsonParser *parser)
+void
+wk_json_parser_add_names (WkJsonParser *parser, WkJsonBatch *batch)
 {
-  WkStringRequest *names = (WkStringRequest *) parser->new_names->data;
+  WkStringRequest *names = batch->names;
+  const guint count = batch->n_names;
+  guint n_new = 0;
 
-  wk_string_pool_add_all (parser->strings.pool, names, parser->new_names->len);
-  for (guint i = 0; i < parser->new_names->len; i++)
+  if (count == 0)
+    return;
+  wk_string_pool_add_all (parser->strings.pool, names, count);
+  for (guint i = 0; i < count; i++)
     {
       /* Many a name never comes again, and would only push others out. */
       if (!names[i].is_new &&
           wk_string_cache_find (&parser->strings, names[i].text, names[i].length) == 0)
         wk_string_cache_keep (&parser->strings, names[i].text, names[i].length, names[i].id);
-      set_name (parser, &parser->batch->records[g_array_index (parser->unnamed, guint32, i)],
-                names[i].id);
+      set_name (parser, &batch->records[batch->unnamed[i]], names[i].id);
+      n_new += names[i].is_new;
     }
-  g_array_set_size (parser->new_names, 0);
-  g_array_set_size (parser->unnamed, 0);
+  batch->n_names = 0;
+  batch->had_new_names = n_new >= MAX (MANY_NAMES, count / 2);
+  batch->had_only_new_names = batch->had_new_names && n_new >= batch->n_records / 8 * 7;
 }
 
 /* Returns why the event is skipped, or NULL. */
@@ -263,6 +272,7 @@ wk_json_parser_run (WkJsonParser *parser, WkSpan text, guint64 offset, WkJsonBat
   if (batch->notes == NULL)
     batch->notes = g_array_new (FALSE, FALSE, sizeof (WkJsonNote));
   g_array_set_size (batch->notes, 0);
+  batch->n_names = 0;
   batch->n_records = 0;
   parser->batch = batch;
 
@@ -277,6 +287,7 @@ wk_json_parser_run (WkJsonParser *parser, WkSpan text, guint64 offset, WkJsonBat
       if (G_UNLIKELY (cause != NULL))
         wk_json_parser_fault (parser, WK_FAULT_BAD_EVENT, cause);
     }
-  add_new_names (parser);
+  if (!batch->had_new_names)
+    wk_json_parser_add_names (parser, batch);
   batch->text = (WkSpan){ first, text.at };
 }

@@ -46,6 +46,15 @@ typedef struct
   guint32 n_records;
   guint32 capacity;
   GArray *notes;
+
+  /* Names that the parser did not know, which are added to the pool together. */
+  WkStringRequest *names; /* with room for each record's */
+  guint32 *unnamed;       /* the places of their records */
+  guint32 n_names;
+
+  /* What the names were when the batch was last used. */
+  gboolean had_new_names;
+  gboolean had_only_new_names;
 } WkJsonBatch;
 
 void wk_json_batch_clear (WkJsonBatch *batch);
@@ -58,6 +67,10 @@ void wk_json_parser_free (WkJsonParser *parser);
 /* Replaces what @batch held with the whole events that @text, at @offset in the source, starts
  * with. */
 void wk_json_parser_run (WkJsonParser *parser, WkSpan text, guint64 offset, WkJsonBatch *batch);
+
+/* Gives their names to the records that still lack them. Where most names are new, a run leaves
+ * that to whoever takes the batch, or all cores would take turns waiting for the pool. */
+void wk_json_parser_add_names (WkJsonParser *parser, WkJsonBatch *batch);
 
 /* Returns 0 for NULL. */
 WkStringId wk_json_parser_intern (WkJsonParser *parser, const WireJsonToken *token);

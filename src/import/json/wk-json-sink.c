@@ -170,6 +170,7 @@ wk_json_sink_add (WkJsonSink *sink, WkJsonBatch *batch)
 {
   WkJsonNote *notes = (WkJsonNote *) batch->notes->data;
 
+  wk_json_parser_add_names (sink->parser, batch);
   for (guint i = 0; i < batch->notes->len; i++)
     read_note (sink, &notes[i]);
   for (guint i = 0; i < batch->n_records; i++)

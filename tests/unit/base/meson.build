@@ -1,5 +1,6 @@
 foreach source : files(
   'test-bulk.c',
+  'test-delta.c',
   'test-file-writer.c',
   'test-id-map.c',
   'test-narrow.c',

@@ -43,12 +43,18 @@ check_against_qsort (guint count, guint run_items, guint bits)
   assert_int_equal (counted, count);
 
   qsort (items, count, sizeof *items, by_key_then_arrival);
-  for (guint i = 0; i < count; i++)
+  for (guint i = 0; i < count;)
     {
       const Item *item = wk_sorter_next (sorter);
+      gsize n_more = g_rand_int (rand) % 100;
+      const WkRadixKey *more;
 
       assert_non_null (item);
-      assert_memory_equal (item, &items[i], sizeof *item);
+      assert_memory_equal (item, &items[i++], sizeof *item);
+      more = wk_sorter_next_few (sorter, &n_more);
+      assert_true (i + n_more <= count);
+      for (gsize j = 0; j < n_more; j++)
+        assert_memory_equal (more[j].address, &items[i++], sizeof *item);
     }
   assert_null (wk_sorter_next (sorter));
 }
@@ -70,6 +76,9 @@ items_come_out_by_key_and_ties_in_their_order_of_arrival (void **state)
   check_against_qsort (15000, 3, 2);
   check_against_qsort (15000, 3, 40);
   check_against_qsort (100000, 1000, 3);
+  /* Each buffer makes several runs. */
+  check_against_qsort (100000, 17001, 3);
+  check_against_qsort (100000, 17001, 40);
 }
 
 static guint
@@ -86,41 +95,55 @@ count_mapped_files (const char *folder)
 
 /* Another thread drops them. */
 static void
-wait_for_mapped_files (const char *folder, guint count)
+wait_for_mapped_files (const char *folder, guint most)
 {
   const gint64 deadline = g_get_monotonic_time () + G_TIME_SPAN_MINUTE;
 
-  while (count_mapped_files (folder) > count && g_get_monotonic_time () < deadline)
+  while (count_mapped_files (folder) > most && g_get_monotonic_time () < deadline)
     g_usleep (G_TIME_SPAN_MILLISECOND);
-  assert_int_equal (count_mapped_files (folder), count);
+  assert_true (count_mapped_files (folder) <= most);
 }
 
 static void
-a_large_sort_drops_its_files_as_their_items_come_out (void **state)
+a_large_sort_drops_its_files_as_it_goes_whatever_the_order (void **state)
 {
   typedef struct
   {
     gint64 key;
-    guint8 rest[4088];
-  } Page;
+    guint8 rest[248];
+  } Large;
   enum
   {
-    COUNT = 20000 /* which fill two files and a part */
+    COUNT = 1 << 18 /* which hardly shrink, and so fill eight files and begin four */
   };
+  static const gint64 strides[] = { 1, 100003 };
   g_autofree char *folder = wk_test_path ("runs");
-  g_autoptr (WkSorter) sorter = NULL;
 
   assert_int_equal (g_mkdir_with_parents (folder, 0700), 0);
-  sorter = wk_sorter_new (sizeof (Page), 100, folder, NULL);
-  for (gint64 i = 0; i < COUNT; i++)
-    wk_sorter_add (sorter, &(Page){ i ^ 15 }, 1);
-  assert_true (wk_sorter_finish (sorter, NULL, NULL));
-  assert_int_equal (count_mapped_files (folder), 3);
-  for (gint64 i = 0; i < COUNT; i++)
-    assert_int_equal (((const Page *) wk_sorter_next (sorter))->key, i);
-  wait_for_mapped_files (folder, 1);
-  assert_null (wk_sorter_next (sorter));
-  wait_for_mapped_files (folder, 0);
+  for (gsize i = 0; i < G_N_ELEMENTS (strides); i++)
+    {
+      g_autoptr (WkSorter) sorter = wk_sorter_new (sizeof (Large), 16384, folder, NULL);
+      guint n_files;
+
+      for (gint64 place = 0; place < COUNT; place++)
+        {
+          Large item = { place * strides[i] % COUNT };
+
+          memset (item.rest, (guint8) (item.key + item.key / 7), sizeof item.rest);
+          wk_sorter_add (sorter, &item, 1);
+        }
+      assert_true (wk_sorter_finish (sorter, NULL, NULL));
+      n_files = count_mapped_files (folder);
+      assert_true (n_files >= 8);
+      for (gint64 key = 0; key < COUNT; key++)
+        {
+          assert_int_equal (((const Large *) wk_sorter_next (sorter))->key, key);
+          if (key == COUNT * 5 / 8)
+            wait_for_mapped_files (folder, n_files - 4);
+        }
+      assert_null (wk_sorter_next (sorter));
+      wait_for_mapped_files (folder, 0);
+    }
 }
 
 static void
@@ -138,7 +161,7 @@ main (void)
 {
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (items_come_out_by_key_and_ties_in_their_order_of_arrival),
-    cmocka_unit_test (a_large_sort_drops_its_files_as_their_items_come_out),
+    cmocka_unit_test (a_large_sort_drops_its_files_as_it_goes_whatever_the_order),
     cmocka_unit_test (a_folder_that_cannot_take_the_runs_is_named),
   };
 
