@@ -204,6 +204,7 @@ take (const Step *step)
 int
 main (int argc, char **argv)
 {
+  const double stolen = wk_bench_stolen_ms ();
   WkElapsed worst;
   gboolean ok;
 
@@ -235,6 +236,8 @@ main (int argc, char **argv)
       worst = (WkElapsed){ MAX (worst.wall, turn.wall), MAX (worst.thread, turn.thread) };
     }
 
+  g_print ("  Meanwhile a host kept the cores waiting for %.0f ms\n",
+           wk_bench_stolen_ms () - stolen);
   ok = wk_bench_meets ("held", worst.thread, MOST_HELD_MS, "ms of CPU");
   ok &= wk_bench_meets ("held", worst.wall, MOST_HELD_MS, "ms");
   return ok ? EXIT_SUCCESS : EXIT_FAILURE;

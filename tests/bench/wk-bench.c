@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "wk-load.h"
 
@@ -86,6 +87,22 @@ wk_bench_memory_mb (const char *process)
         kib += g_ascii_strtod (field + strlen (fields[i]), NULL);
     }
   return kib * KIB / MB;
+}
+
+double
+wk_bench_stolen_ms (void)
+{
+  const guint column = 8;
+  g_autofree char *text = NULL;
+  guint64 ticks = 0;
+
+  if (!g_file_get_contents ("/proc/stat", &text, NULL, NULL))
+    return 0;
+  char *at = text + strlen ("cpu");
+
+  for (guint i = 0; i < column; i++)
+    ticks = g_ascii_strtoull (at, &at, 10);
+  return 1000.0 * (double) ticks / (double) sysconf (_SC_CLK_TCK);
 }
 
 gboolean

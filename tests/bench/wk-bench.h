@@ -24,6 +24,9 @@ WkElapsed wk_bench_percentile (const WkElapsed *times, guint count, guint percen
 /* The anonymous memory of @process, a pid or "self"; 0 if it has ended. */
 double wk_bench_memory_mb (const char *process);
 
+/* For how long, since it started, this virtual machine's cores have waited for their host. */
+double wk_bench_stolen_ms (void);
+
 /* Prints @value beside its target, and returns whether it is at most that. */
 gboolean wk_bench_meets (const char *what, double value, double target, const char *unit);
 
