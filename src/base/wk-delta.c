@@ -67,7 +67,7 @@ pack_words (guint8 *out, Source source, gsize first, gsize end)
       for (gsize at = 0; at < source.size; at += WORD)
         {
           const guint64 change = word_at (item + at) ^ word_at (previous + at);
-          const guint n_kept = (71 - __builtin_clzll (change | 1) - (change == 0)) / 8;
+          const guint n_kept = WORD - __builtin_clzll (change | 1) / 8 - (change == 0);
 
           *bits++ = (1U << n_kept) - 1;
           memcpy (out, item + at, WORD);
@@ -169,19 +169,19 @@ unpack_vectors (WkDeltaReader *reader, guint8 *items, gsize count, gint64 last_k
   return done;
 }
 
+static const WkDeltaCode vectors = { pack_vectors, unpack_vectors };
+
 #endif
 
 const WkDeltaCode *
 wk_delta_code (gsize size)
 {
+  g_assert (size % WORD == 0 && size <= WK_DELTA_LARGEST_ITEM);
 #ifdef __x86_64__
-  static const WkDeltaCode vectors = { pack_vectors, unpack_vectors };
-
   if (size <= sizeof (__m512i) && __builtin_cpu_supports ("avx512bw") &&
       __builtin_cpu_supports ("avx512vbmi2"))
     return &vectors;
 #endif
-  g_assert (size <= WK_DELTA_LARGEST_ITEM);
   return wk_delta_portable_code ();
 }
 

@@ -2,7 +2,7 @@
  * leaves a third to a half of what a load spills, and new page cache costs more than the packing.
  *
  * An item is a bit for each of its bytes, and then the bytes whose bits are set. The first follows
- * an item of zeroes. Sizes are multiples of 8. */
+ * an item of zeroes. Sizes are multiples of 8, up to WK_DELTA_LARGEST_ITEM. */
 
 #pragma once
 
@@ -16,7 +16,8 @@
 
 typedef struct WkDeltaCode WkDeltaCode;
 
-/* The fastest code for items of @size on this processor, and that which any can run. */
+/* The fastest code for items of @size on this processor, and that which any can run. Unpack
+ * with the code that packed. */
 const WkDeltaCode *wk_delta_code (gsize size);
 const WkDeltaCode *wk_delta_portable_code (void);
 
@@ -34,7 +35,7 @@ gboolean wk_delta_map (WkFileWriter *file, WkMapping *mapping, GError **error);
 typedef struct
 {
   const guint8 *next;
-  const void *previous; /* the item that was unpacked last, or NULL at the start */
+  const void *previous; /* the item that was unpacked last, borrowed; or NULL at the start */
   gsize size;
 } WkDeltaReader;
 

@@ -61,7 +61,7 @@ struct WkSorter
   char *folder;
   guint8 *items;
   guint count;
-  WkRadixKey *keys; /* for the first run, which is the longest */
+  WkRadixKey *keys; /* for the first buffer, which is the fullest */
   Spill spills[N_PARTS];
   GArray *segments;
   GArray *runs;
@@ -321,8 +321,9 @@ unpack_run (WkSorter *sorter, guint32 number, guint n_items, WkMergeHead horizon
   guint8 *items = sorter->unpacked + sorter->n_due * size;
   guint8 *last = sorter->lasts + number * size;
   WkDeltaReader reader = { run->next, last, size };
-  const gsize count = wk_delta_unpack (sorter->code, &reader, items, end - run->place,
-                                       horizon.key - (number > horizon.stream));
+  /* Of equal keys, those of a later run come later. */
+  const gint64 last_key = horizon.key - (number > horizon.stream);
+  const gsize count = wk_delta_unpack (sorter->code, &reader, items, end - run->place, last_key);
 
   for (gsize i = 0; i < count; i++)
     sorter->due[sorter->n_due + i] =
@@ -354,6 +355,7 @@ start_round (WkSorter *sorter)
   put_runs_back (sorter);
   horizon = take_runs (sorter);
   sorter->n_due = sorter->n_given = 0;
+  /* Where items came in order, a run goes on until the next one starts. */
   if (sorter->n_taken == 1)
     {
       unpack_run (sorter, sorter->taken[0].key, LONE_ROUND_ITEMS,

@@ -10,7 +10,7 @@
 
 typedef struct WkSorter WkSorter;
 
-/* @item_size is a multiple of 8. A run holds @run_items, in under 4 GB. @folder is as for
+/* @item_size is as for wk-delta.h. The buffer holds @run_items. @folder is as for
  * wk_file_open_unlinked (). */
 WkSorter *wk_sorter_new (gsize item_size, guint run_items, const char *folder, GError **error);
 void wk_sorter_free (WkSorter *sorter);
@@ -26,8 +26,8 @@ gboolean wk_sorter_finish (WkSorter *sorter, guint64 *count, GError **error);
 /* Returns the next item in order, valid until the next call; NULL at the end. */
 const void *wk_sorter_next (WkSorter *sorter);
 
-/* Returns the addresses of the next @count items, valid as that is. @count is at most what it was,
- * and 0 only at the end. */
+/* Returns the addresses of up to @count next items, valid until the next call, and sets @count to
+ * how many. Asked for any, it gives none only at the end. */
 const WkRadixKey *wk_sorter_next_few (WkSorter *sorter, gsize *count);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WkSorter, wk_sorter_free)

@@ -15,6 +15,7 @@ typedef struct
   guint count;
 } Block;
 
+/* The read stage has only a block, the file of spans and the table of extras. */
 struct WkNesting
 {
   WkBuilder *builder;
@@ -207,7 +208,7 @@ read_block (gpointer data, guint slot)
       WK_FILE_WRITER_PUT (
           extras, WkSliceExtra,
           (WkSliceExtra){ span->event, span->end_event, span->thread_dur, span->category });
-  return block->count > 0;
+  return block->count > 0 && extras->failure == 0;
 }
 
 static gboolean
@@ -221,7 +222,7 @@ place_block (gpointer data, guint slot)
     wk_bulk_append (nesting->held, nesting->n_held, *first);
   if (first < end)
     place_held (nesting);
-  for (const WkPairedSpan *next = first + 1; next < end; next++)
+  for (const WkPairedSpan *next = first; next < end; next++)
     if (next->start != first->start)
       {
         place_ties (nesting, first, next - first);
@@ -250,6 +251,8 @@ place_all (WkNesting *nesting, GError **error)
       g_propagate_error (error, nesting->error);
       return FALSE;
     }
+  if (!wk_builder_check (nesting->builder, error))
+    return FALSE;
   place_held (nesting);
   bind_flows_before (nesting, G_MAXINT64);
   wk_flows_finish (nesting->builder);

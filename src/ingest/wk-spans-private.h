@@ -29,8 +29,8 @@ typedef struct
   WkUtid utid;     /* or WK_NONE */
   WkSpanId span;   /* the attached one, or the innermost begin that was open; or WK_NONE */
   guint32 range;   /* of the latter, as WkOpenSpan.range */
-  guint16 role;    /* WkFlowRole */
-  guint16 binding; /* WkFlowBinding */
+  guint32 role;    /* WkFlowRole */
+  guint32 binding; /* WkFlowBinding */
 } WkWaitingFlow;
 
 typedef struct
@@ -67,6 +67,7 @@ struct WkSpans
   WkIdMap origins;     /* from flows' ids to the spans that their next arrows leave */
 };
 
+/* Valid until a strand is added. */
 static inline WkStrand *
 wk_strand_at (const WkSpans *spans, guint32 strand)
 {

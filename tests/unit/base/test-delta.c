@@ -64,11 +64,19 @@ check_round_trip (const WkDeltaCode *packer, const WkDeltaCode *unpacker, gsize 
 }
 
 static void
-items_of_any_size_come_back_with_either_code (void **state)
+items_of_any_size_come_back (void **state)
 {
   for (gsize size = 8; size <= WK_DELTA_LARGEST_ITEM; size += 8)
+    check_round_trip (wk_delta_portable_code (), wk_delta_portable_code (), size);
+}
+
+static void
+the_vector_code_reads_what_either_code_packed (void **state)
+{
+  if (wk_delta_code (8) == wk_delta_portable_code ())
+    skip ();
+  for (gsize size = 8; wk_delta_code (size) != wk_delta_portable_code (); size += 8)
     {
-      check_round_trip (wk_delta_portable_code (), wk_delta_portable_code (), size);
       check_round_trip (wk_delta_portable_code (), wk_delta_code (size), size);
       check_round_trip (wk_delta_code (size), wk_delta_code (size), size);
     }
@@ -105,7 +113,8 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    cmocka_unit_test (items_of_any_size_come_back_with_either_code),
+    cmocka_unit_test (items_of_any_size_come_back),
+    cmocka_unit_test (the_vector_code_reads_what_either_code_packed),
     cmocka_unit_test (items_are_packed_in_the_given_order_and_take_only_what_changed),
   };
 

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "wk-sorter.h"
 #include "wk-test.h"
 
@@ -46,13 +48,14 @@ check_against_qsort (guint count, guint run_items, guint bits)
   for (guint i = 0; i < count;)
     {
       const Item *item = wk_sorter_next (sorter);
-      gsize n_more = g_rand_int (rand) % 100;
+      const gsize n_wanted = 1 + g_rand_int (rand) % 100;
+      gsize n_more = n_wanted;
       const WkRadixKey *more;
 
       assert_non_null (item);
       assert_memory_equal (item, &items[i++], sizeof *item);
       more = wk_sorter_next_few (sorter, &n_more);
-      assert_true (i + n_more <= count);
+      assert_in_range (n_more, i < count, MIN (n_wanted, count - i));
       for (gsize j = 0; j < n_more; j++)
         assert_memory_equal (more[j].address, &items[i++], sizeof *item);
     }
@@ -156,6 +159,24 @@ a_folder_that_cannot_take_the_runs_is_named (void **state)
   assert_non_null (strstr (error->message, folder));
 }
 
+static void
+a_file_that_cannot_be_opened_later_is_reported_early_and_at_the_end (void **state)
+{
+  const guint run_items = 20000;
+  g_autofree char *folder = wk_test_path ("short-lived");
+  g_autoptr (WkSorter) sorter = NULL;
+  g_autoptr (GError) error = NULL;
+
+  assert_int_equal (g_mkdir_with_parents (folder, 0700), 0);
+  sorter = wk_sorter_new (sizeof (Item), run_items, folder, NULL);
+  assert_int_equal (rmdir (folder), 0);
+  for (guint i = 0; i < 2 * run_items + 1; i++)
+    wk_sorter_add (sorter, &(Item){ i }, 1);
+  assert_false (wk_sorter_check (sorter, NULL));
+  assert_false (wk_sorter_finish (sorter, NULL, &error));
+  assert_non_null (strstr (error->message, folder));
+}
+
 int
 main (void)
 {
@@ -163,6 +184,7 @@ main (void)
     cmocka_unit_test (items_come_out_by_key_and_ties_in_their_order_of_arrival),
     cmocka_unit_test (a_large_sort_drops_its_files_as_it_goes_whatever_the_order),
     cmocka_unit_test (a_folder_that_cannot_take_the_runs_is_named),
+    cmocka_unit_test (a_file_that_cannot_be_opened_later_is_reported_early_and_at_the_end),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -58,16 +58,18 @@ typedef enum
   FORM_PLAIN,
   FORM_PACKED,
   FORM_OUT_OF_ORDER, /* which takes a second pass, through the sorter */
+  FORM_JSON,         /* whose slices are nested afterwards */
   N_FORMS
 } Form;
 
 static char *
 simulate (const char *arguments, Form form)
 {
-  g_autofree char *path = wk_test_simulate_file (arguments);
+  g_autofree char *all = g_strconcat (arguments, form == FORM_JSON ? " --format json" : "", NULL);
+  g_autofree char *path = wk_test_simulate_file (all);
   g_autoptr (GBytes) content = NULL;
 
-  if (form == FORM_PLAIN)
+  if (form == FORM_PLAIN || form == FORM_JSON)
     return g_steal_pointer (&path);
   if (form == FORM_PACKED)
     content = wk_pack_zstd (wk_test_read (path));
