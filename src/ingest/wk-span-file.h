@@ -67,6 +67,13 @@ wk_span_file_add (WkSpanFile *file)
   return &file->window[file->count++ % WK_SPAN_WINDOW];
 }
 
+/* Returns NULL unless it is among the latest. */
+static inline const WkPairedSpan *
+wk_span_file_peek (const WkSpanFile *file, WkSpanId id)
+{
+  return id >= file->n_packed && id < file->count ? &file->window[id % WK_SPAN_WINDOW] : NULL;
+}
+
 static inline void
 wk_span_fill_in_end (WkPairedSpan *span, const WkSpanEnd *end)
 {

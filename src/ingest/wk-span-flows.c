@@ -14,6 +14,17 @@ keep_range (WkSpans *spans, WkOpenSpan *open)
   return open->range;
 }
 
+/* A call that is shorter than the clock's tick holds nothing by its times. That a flow is its own
+ * shows only in the order: it comes straight after. */
+static gboolean
+follows_empty_span (const WkSpans *spans, const WkTask *task, WkTime time)
+{
+  const WkPairedSpan *span = wk_span_file_peek (&spans->file, spans->touched);
+
+  return span != NULL && task != NULL && span->strand == task->strand && span->start == time &&
+         span->end == time && span->end_event == WK_NONE;
+}
+
 void
 wk_handle_flow (WkBuilder *builder, const WkRecord *record, WkTask *task)
 {
@@ -31,6 +42,11 @@ wk_handle_flow (WkBuilder *builder, const WkRecord *record, WkTask *task)
 
   if (flow.binding == WK_FLOW_ATTACHED)
     flow.span = spans->touched_by == builder->event ? spans->touched : WK_NONE;
+  else if (flow.binding == WK_FLOW_ENCLOSING && follows_empty_span (spans, task, flow.time))
+    {
+      flow.binding = WK_FLOW_ATTACHED;
+      flow.span = spans->touched;
+    }
   else if (flow.binding == WK_FLOW_ENCLOSING && top != NULL)
     flow.range = keep_range (spans, top);
   WK_FILE_WRITER_PUT (&spans->flows, WkWaitingFlow, flow);

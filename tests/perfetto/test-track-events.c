@@ -192,7 +192,7 @@ delta_times_need_their_base (void **state)
   assert_fault (trace, WK_FAULT_NO_STATE, 1);
 }
 
-/* Phases are letters: X 88, I 73, b 98, e 101, S 83, F 70, s 115, f 102, C 67, M 77, O 79. */
+/* Phases are letters: X 88, I 73, b 98, e 101, S 83, T 84, p 112, F 70, s 115, f 102, C 67, M 77, O 79. */
 
 static void
 legacy_events_have_durations_scopes_and_other_threads (void **state)
@@ -228,6 +228,19 @@ a_local_id_is_its_processs_and_another_is_everyones (void **state)
 
   assert_rows (trace, SLICES, "mine|10|10|0;theirs|11|20|0;shared|12|30|0;");
   assert_fault (trace, WK_FAULT_BAD_PAYLOAD, 1);
+}
+
+static void
+a_legacy_step_is_named_after_its_slice_and_itself (void **state)
+{
+  g_autoptr (WkTrace) trace = wk_proto_load (THREAD
+    AT (10, "name: 'load' legacy { phase: 83 id: 1 }")
+    AT (11, "name: 'load' legacy { phase: 84 id: 1 } debug { name: 'step' text: 'parse' } "
+      "debug { name: 'url' text: 'x' }")
+    AT (12, "name: 'load' legacy { phase: 112 id: 1 }")
+    AT (20, "name: 'load' legacy { phase: 70 id: 1 }"));
+
+  assert_rows (trace, SLICES, "load|10|10|0;load:parse|11|0|1;load|12|0|1;");
 }
 
 static void
@@ -301,6 +314,7 @@ main (void)
     cmocka_unit_test (delta_times_need_their_base),
     cmocka_unit_test (legacy_events_have_durations_scopes_and_other_threads),
     cmocka_unit_test (a_local_id_is_its_processs_and_another_is_everyones),
+    cmocka_unit_test (a_legacy_step_is_named_after_its_slice_and_itself),
     cmocka_unit_test (a_legacy_flow_ends_at_the_next_slice),
     cmocka_unit_test (chromes_types_name_what_has_no_name),
     cmocka_unit_test (chromes_metadata_is_facts_and_its_old_events_are_counted),

@@ -126,6 +126,44 @@ name_of (const WkTrackEvent *event)
                   : event->fields[WK_EVENT_NAME].bytes;
 }
 
+static WireBytes
+annotation_name (const WkTrackEvent *event, const WireField *fields)
+{
+  return fields[WK_ANNOTATION_NAME].number != 0
+             ? fields[WK_ANNOTATION_NAME].bytes
+             : interned_text (event, WK_INTERNED_ANNOTATION_NAMES,
+                              fields[WK_ANNOTATION_NAME_IID].value);
+}
+
+/* Under its slice's name alone, a step would count as one more of those. */
+static gboolean
+draft_async_step (WkTrackEvent *event, guint kind)
+{
+  const WireBytes name = name_of (event);
+  WireField fields[WK_N_ANNOTATION_FIELDS];
+  WireField annotation;
+
+  if (!draft_async (event, kind))
+    return FALSE;
+  for (WireBytes rest = event->packet->payload;
+       wire_next_numbered (&rest, WK_EVENT_ANNOTATION, &annotation);)
+    {
+      wire_read (annotation.bytes, fields, G_N_ELEMENTS (fields));
+
+      const WireBytes key = annotation_name (event, fields);
+      const WireBytes step = fields[WK_ANNOTATION_STRING_IID].number != 0
+                                 ? interned_text (event, WK_INTERNED_ANNOTATION_STRINGS,
+                                                  fields[WK_ANNOTATION_STRING_IID].value)
+                                 : fields[WK_ANNOTATION_STRING].bytes;
+
+      if (!wire_is_empty (step) &&
+          wk_packet_string (event->packet, key) == wk_packet_literal (event->packet, "step"))
+        event->drafts[event->n_drafts - 1].record.span.name =
+            wk_packet_format (event->packet, "%.*s:%.*s", WK_TEXT_OF (name), WK_TEXT_OF (step));
+    }
+  return TRUE;
+}
+
 /* Each annotation is a series. */
 static gboolean
 draft_counters (WkTrackEvent *event, guint kind)
@@ -143,10 +181,7 @@ draft_counters (WkTrackEvent *event, guint kind)
       const WireField *integer =
           &fields[fields[WK_ANNOTATION_INTEGER].number != 0 ? WK_ANNOTATION_INTEGER
                                                             : WK_ANNOTATION_UNSIGNED];
-      const WireBytes series = fields[WK_ANNOTATION_NAME].number != 0
-                                   ? fields[WK_ANNOTATION_NAME].bytes
-                                   : interned_text (event, WK_INTERNED_ANNOTATION_NAMES,
-                                                    fields[WK_ANNOTATION_NAME_IID].value);
+      const WireBytes series = annotation_name (event, fields);
 
       if (is_real ? !isfinite (wire_real (fields[WK_ANNOTATION_REAL])) : integer->number == 0)
         continue;
@@ -196,8 +231,8 @@ wk_track_event_draft_legacy (WkTrackEvent *event)
     ['b'] = { "async_begin", draft_async, WK_RECORD_SPAN_BEGIN },
     ['F'] = { "async_end", draft_async, WK_RECORD_SPAN_END },
     ['e'] = { "async_end", draft_async, WK_RECORD_SPAN_END },
-    ['T'] = { "async_step", draft_async, WK_RECORD_SPAN },
-    ['p'] = { "async_step", draft_async, WK_RECORD_SPAN },
+    ['T'] = { "async_step", draft_async_step, WK_RECORD_SPAN },
+    ['p'] = { "async_step", draft_async_step, WK_RECORD_SPAN },
     ['n'] = { "async_instant", draft_async, WK_RECORD_SPAN },
     ['s'] = { "flow_start", draft_flow, WK_FLOW_START },
     ['t'] = { "flow_step", draft_flow, WK_FLOW_STEP },
