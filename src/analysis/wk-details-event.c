@@ -33,18 +33,39 @@ short_key (const char *key)
   return key;
 }
 
-static void
-add_fields (WkSheet *sheet, WkEventId event, const char *title)
+/* A track event has its name and its category among its fields. */
+static gboolean
+is_shown_above (const WkSheet *sheet, const WkField *field)
 {
+  const GArray *sections = sheet->details->sections;
+
+  if (g_str_equal (field->key, "name"))
+    return g_strcmp0 (field->text, sheet->details->title) == 0;
+  for (guint i = 0; g_str_equal (field->key, "category") && i < sections->len; i++)
+    {
+      const GArray *shown = g_array_index (sections, WkDetailSection, i).fields;
+
+      for (guint j = 0; j < shown->len; j++)
+        if (g_str_equal (g_array_index (shown, WkDetail, j).label, _("Category")))
+          return g_str_equal (g_array_index (shown, WkDetail, j).value, field->text);
+    }
+  return FALSE;
+}
+
+static void
+add_fields (WkSheet *sheet, WkEventId event, gboolean is_kernel)
+{
+  const char *title = is_kernel ? _("Event Fields") : _("Arguments");
   guint count = 0;
   const WkField *fields = wk_event_reader_arguments (sheet->reader, event, &count, NULL);
 
   /* A payload that has no fields would only repeat the line. */
   if (fields == NULL || (count == 1 && g_str_equal (fields[0].key, "text")))
     return;
-  wk_sheet_section (sheet, title);
+  wk_sheet_elastic_section (sheet, title);
   for (guint i = 0; i < MIN (count, MAX_FIELDS); i++)
-    wk_sheet_text (sheet, short_key (fields[i].key), fields[i].text);
+    if (is_kernel || !is_shown_above (sheet, &fields[i]))
+      wk_sheet_text (sheet, short_key (fields[i].key), fields[i].text);
   if (count > MAX_FIELDS)
     wk_sheet_number (sheet, _("More"), count - MAX_FIELDS);
 }
@@ -60,7 +81,7 @@ wk_sheet_original (WkSheet *sheet, WkEventId event)
   is_kernel = wk_event_type (trace, event)->is_kernel != 0;
   if (is_kernel)
     add_line (sheet, event);
-  add_fields (sheet, event, is_kernel ? _("Event Fields") : _("Arguments"));
+  add_fields (sheet, event, is_kernel);
 }
 
 void

@@ -27,7 +27,9 @@ add_self_time (WkSheet *sheet, WkRow slice)
   wk_sheet_duration (sheet, _("Self time"), self)->note = wk_percent_text (self, duration);
   if (extra != NULL && extra->thread_dur >= 0)
     wk_sheet_duration (sheet, _("CPU time"), extra->thread_dur)->note =
-                                  wk_percent_text (extra->thread_dur, duration);
+                                  extra->thread_dur <= duration
+                                      ? wk_percent_text (extra->thread_dur, duration)
+                                      : g_strdup (_("the two clocks disagree"));
 }
 
 static void
@@ -43,10 +45,19 @@ add_flow_ends (WkSheet *sheet, const char *title, WkRow slice, gboolean outwards
     {
       const WkRow other = outwards ? flows[i].to : flows[i].from;
       const WkUtid utid = wk_row_thread (trace, other);
+      g_autofree char *thread = utid != WK_NONE ? wk_thread_label (trace, utid) : NULL;
+      GString *note = g_string_new (thread);
 
+      /* Several are often alike but for that. */
+      if (count > 1)
+        g_string_append_printf (
+            note, "%s+%s",
+            thread != NULL
+            ? _(", ") : "",
+                 wk_time_exact (wk_row_start (trace, other) - trace->summary->bounds.start).text);
       wk_sheet_link (sheet, "", wk_row_label (trace, other),
                      (WkSelection){ WK_SELECTION_ROW, other })
-          ->note = utid != WK_NONE ? wk_thread_label (trace, utid) : NULL;
+          ->note = g_string_free (note, note->len == 0);
     }
   if (count > MAX_FLOWS)
     wk_sheet_number (sheet, _("More"), count - MAX_FLOWS);

@@ -33,11 +33,18 @@ typedef struct
   WkStateClass state_class;
 } WkDetail;
 
+typedef enum
+{
+  WK_SECTION_NARROW,
+  WK_SECTION_ELASTIC, /* its values may be long, but it needs no room that others would have */
+  WK_SECTION_WIDE,    /* its values are long */
+} WkSectionWidth;
+
 typedef struct
 {
   char *title;
   GArray *fields; /* (element-type WkDetail); never empty */
-  gboolean wide;  /* its values are long */
+  WkSectionWidth width;
 } WkDetailSection;
 
 typedef struct

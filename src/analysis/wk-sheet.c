@@ -11,14 +11,21 @@ void
 wk_sheet_section (WkSheet *sheet, const char *title)
 {
   sheet->next_title = title;
-  sheet->next_wide = FALSE;
+  sheet->next_width = WK_SECTION_NARROW;
+}
+
+void
+wk_sheet_elastic_section (WkSheet *sheet, const char *title)
+{
+  sheet->next_title = title;
+  sheet->next_width = WK_SECTION_ELASTIC;
 }
 
 void
 wk_sheet_wide_section (WkSheet *sheet, const char *title)
 {
   sheet->next_title = title;
-  sheet->next_wide = TRUE;
+  sheet->next_width = WK_SECTION_WIDE;
 }
 
 static void
@@ -42,7 +49,8 @@ wk_sheet_take (WkSheet *sheet, const char *label, char *value)
   if (sheet->next_title != NULL)
     {
       WkDetailSection section = { g_strdup (sheet->next_title),
-                                  g_array_new (FALSE, FALSE, sizeof (WkDetail)), sheet->next_wide };
+                                  g_array_new (FALSE, FALSE, sizeof (WkDetail)),
+                                  sheet->next_width };
 
       g_array_set_clear_func (section.fields, clear_field);
       g_array_append_val (sections, section);

@@ -19,7 +19,7 @@ typedef struct
   GCancellable *cancellable;
   WkDetails *details;
   const char *next_title; /* a section begins with its first field */
-  gboolean next_wide;
+  WkSectionWidth next_width;
 } WkSheet;
 
 /* A parameter called @value or @title that is not const is taken over. A returned field is valid
@@ -27,6 +27,7 @@ typedef struct
 
 void wk_sheet_heading (WkSheet *sheet, const char *kind, char *title);
 void wk_sheet_section (WkSheet *sheet, const char *title);
+void wk_sheet_elastic_section (WkSheet *sheet, const char *title);
 void wk_sheet_wide_section (WkSheet *sheet, const char *title);
 
 WkDetail *wk_sheet_take (WkSheet *sheet, const char *label, char *value);

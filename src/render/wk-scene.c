@@ -197,6 +197,23 @@ wk_scene_overview_time_at (const WkScene *scene, double x)
   return CLAMP (time, bounds.start, bounds.end);
 }
 
+WkBox
+wk_scene_item_box (const WkScene *scene, WkItemId item)
+{
+  const WkPane *pane = &scene->panes[WK_PANE_TRACKS];
+  const WkStrip *strip = wk_arrangement_find (scene->arrangement, item);
+  int top = pane->top;
+  int y;
+
+  if (strip == NULL)
+    return (WkBox){ 0 };
+  y = strip == scene->sticky ? scene->sticky_y : pane->origin + strip->y;
+  if (scene->sticky != NULL && strip != scene->sticky)
+    top = MAX (top, scene->sticky_y + scene->sticky->height);
+  top = MAX (top, y);
+  return (WkBox){ top, MAX (0, MIN (y + strip->height, pane->bottom) - top) };
+}
+
 const WkStrip *
 wk_scene_strip_at (const WkScene *scene, int y, int *top)
 {

@@ -69,6 +69,10 @@ WkTrace *wk_scene_trace (const WkScene *scene);
 int wk_scene_full_height (WkLayout *layout);
 int wk_legend_height (WkColorBy by);
 
+/* What is in sight of @item's strip among the tracks that scroll, in the scene's pixels. A group's
+ * heading may stick to the top, and cover others. The height is 0 if nothing is. */
+WkBox wk_scene_item_box (const WkScene *scene, WkItemId item);
+
 /* Beside the plot, these go on as if it were wider. */
 WkTime wk_scene_time_at (const WkScene *scene, double x);
 double wk_scene_x_of (const WkScene *scene, WkTime time);

@@ -127,19 +127,25 @@ add_ftrace (GArray *notices, const WkTrace *trace)
       _("No data from linux.ftrace, so no CPU tracks, no thread states, no wakeups and no sections."));
 }
 
+gboolean
+wk_trace_is_of_program (const WkTrace *trace)
+{
+  return !has_kernel_events (trace) &&
+         (!wk_trace_is_perfetto (trace) || has_property_like (trace, "track_event") ||
+          has_property_like (trace, "org.chromium.") ||
+          has_property_like (trace, "android.heapprofd") ||
+          has_property_like (trace, "android.java_hprof"));
+}
+
 void
 wk_add_missing_notices (GArray *notices, const WkTrace *trace)
 {
   const gboolean is_android = has_property_like (trace, "android");
 
+  if (wk_trace_is_of_program (trace))
+    return;
   if (has_kernel_events (trace))
     add_kernel_data (notices, trace);
-  /* A program that traces itself, or a heap dump, has no use for advice on tracing the system. */
-  else if (!wk_trace_is_perfetto (trace) || has_property_like (trace, "track_event") ||
-           has_property_like (trace, "org.chromium.") ||
-           has_property_like (trace, "android.heapprofd") ||
-           has_property_like (trace, "android.java_hprof"))
-    return;
   else
     add_ftrace (notices, trace);
 

@@ -5,6 +5,7 @@
 #include "wk-id-map.h"
 #include "wk-labels.h"
 #include "wk-lookup.h"
+#include "wk-missing.h"
 #include "wk-phrases.h"
 #include "wk-reason-tree.h"
 #include "wk-sentences.h"
@@ -95,13 +96,16 @@ static void
 add_notes (const Explaining *explaining, gboolean has_switches, GPtrArray *notes)
 {
   const WkTrace *trace = explaining->trace;
+  const gboolean is_of_program = wk_trace_is_of_program (trace);
   /* clang-format off */
   const struct
   {
     gboolean applies;
     const char *text;
   } all[] = {
-    { !has_switches,
+    { !has_switches && is_of_program,
+      _("The trace has no scheduling, so it cannot tell running from waiting. Only a system trace has that: record the program with Perfetto or ftrace.") },
+    { !has_switches && !is_of_program,
       _("The trace has no scheduling, so it cannot tell running from waiting. Record the atrace category “sched”.") },
     { has_switches && explaining->lacks_states,
       _("A thread has no state before its first event in the trace. Start recording earlier.") },

@@ -372,7 +372,7 @@ wk_survey_unfinished (WkSurvey *survey)
                                               "%u long sections did not finish", finding->count),
                                     finding->count);
   finding->detail = g_strdup_printf (
-      _("%s had been open for %s when the trace ended. It may hang, or lack its end."),
+      _("%s had been open for %s when the trace ended. It may be stuck, or lack its end."),
          longest->text, wk_time_brief (longest->range.end - longest->range.start).text);
   keep (survey, g_steal_pointer (&finding));
 }

@@ -43,6 +43,19 @@ an_expression_keeps_the_lines_that_match (void **state)
 }
 
 static void
+a_trace_with_no_cpus_has_no_column_for_them (void **state)
+{
+  wk_gui_open_text ("[{\"ph\":\"i\",\"name\":\"tick\",\"pid\":7,\"ts\":1}]");
+  show_pane ();
+  wk_gui_wait (wk_gui_cell ("instant") != NULL);
+
+  g_auto (GStrv) lines = wk_gui_copy_table ();
+
+  assert_string_equal (lines[0], "Time (ms)\tTimestamp\tThread\tEvent\tData");
+  assert_non_null (strstr (lines[1], "7\tinstant\t"));
+}
+
+static void
 a_bad_expression_shows_why_until_it_is_mended (void **state)
 {
   open_small_trace ();
@@ -208,6 +221,7 @@ main (void)
 {
   const struct CMUnitTest tests[] = {
     wk_gui_test (an_expression_keeps_the_lines_that_match),
+    wk_gui_test (a_trace_with_no_cpus_has_no_column_for_them),
     wk_gui_test (a_bad_expression_shows_why_until_it_is_mended),
     wk_gui_test (ticks_add_up_within_a_list_and_narrow_across_lists),
     wk_gui_test (the_visible_range_follows_the_timeline),

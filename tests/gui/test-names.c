@@ -157,8 +157,7 @@ a_hidden_track_s_name_stays_text_in_its_menu (void **state)
   open_sample ("android.txt");
   wk_gui_click (wk_gui_row_point (wk_gui_find_slice ("Choreographer#doFrame")));
   wk_gui_activate ("hide-track");
-  wk_gui_wait (wk_gui_find_label ("1 hidden track") != NULL);
-  wk_gui_click (wk_gui_widget_point (wk_gui_find_label ("1 hidden track")));
+  wk_gui_click_label ("1 hidden track");
   wk_gui_wait (is_shown_in ("GtkPopoverMenu"));
 }
 

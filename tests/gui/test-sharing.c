@@ -11,13 +11,6 @@
 static const char odd_names[] = "# tracer: nop\n" MARK ("000", "B|10|=1+2,\"<b>|*")
     MARK ("010", "E|10") MARK ("020", "B|10|plain") MARK ("022", "E|10");
 
-static void
-click_in_dialog (const char *label)
-{
-  wk_gui_wait (wk_gui_find_label (label) != NULL);
-  wk_gui_click (wk_gui_widget_point (wk_gui_find_label (label)));
-}
-
 /* Answers the file chooser with @path, as typing it would. */
 static void
 choose (const char *path)
@@ -29,7 +22,7 @@ choose (const char *path)
   gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), path);
   gtk_dialog_response (GTK_DIALOG (dialog), GTK_RESPONSE_ACCEPT);
   if (exists)
-    click_in_dialog ("Replace");
+    wk_gui_click_label ("Replace");
   wk_gui_wait (wk_gui_find_widget (GTK_TYPE_FILE_CHOOSER_DIALOG) == NULL);
 }
 
@@ -96,7 +89,7 @@ the_selection_is_exported_and_opens (void **state)
   select_region (4, 8);
   wk_gui_press ("ctrl+e");
   wk_gui_wait (wk_gui_find_label ("4 ms from +4 ms") != NULL);
-  click_in_dialog ("Export…");
+  wk_gui_click_label ("Export…");
   path = save_as ("part.json.gz");
 
   wk_gui_open (path);
@@ -111,7 +104,7 @@ the_selection_is_exported_and_opens (void **state)
   adw_combo_row_set_selected (ADW_COMBO_ROW (wk_gui_find_widget (ADW_TYPE_COMBO_ROW)), 1);
   wk_gui_wait (wk_gui_find_label ("Only a trace that was ftrace text") != NULL);
   assert_false (gtk_widget_is_sensitive (wk_gui_find_label ("Export…")));
-  click_in_dialog ("Cancel");
+  wk_gui_click_label ("Cancel");
   wk_gui_wait (wk_gui_find_widget (ADW_TYPE_COMBO_ROW) == NULL);
 }
 
@@ -122,7 +115,7 @@ export_as (const char *typed)
   GtkWidget *dialog;
 
   wk_gui_activate ("export");
-  click_in_dialog ("Export…");
+  wk_gui_click_label ("Export…");
   wk_gui_wait ((dialog = wk_gui_find_widget (GTK_TYPE_FILE_CHOOSER_DIALOG)) != NULL);
   g_object_add_weak_pointer (G_OBJECT (dialog), (gpointer *) &dialog);
   gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), path);
@@ -169,12 +162,12 @@ a_long_export_can_be_cancelled (void **state)
   wk_gui_open (trace);
   wk_gui_activate ("zoom-to-fit");
   wk_gui_activate ("export");
-  click_in_dialog ("Export…");
+  wk_gui_click_label ("Export…");
   assert_int_equal (mkfifo (path, 0600), 0);
   fd = open (path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
   choose (path);
   wk_gui_wait (wk_gui_find_label ("Saving…") != NULL);
-  click_in_dialog ("Cancel");
+  wk_gui_click_label ("Cancel");
   wk_gui_wait (read (fd, bytes, sizeof bytes) == 0 &&
                wk_gui_find_label ("slow.json was not saved") != NULL);
   close (fd);
@@ -299,7 +292,7 @@ causes_and_findings_are_tables_too (void **state)
   wk_gui_wait (wk_gui_find_label ("late frames in") != NULL);
   wk_gui_point_at (wk_gui_widget_point (wk_gui_find_label ("late frames in")));
   wk_gui_xdotool ("click 3");
-  click_in_dialog ("Save as Markdown…");
+  wk_gui_click_label ("Save as Markdown…");
   text = read_saved ("findings.md");
   assert_true (g_str_has_prefix (text, "| Lost (ms) | Total (ms) | Count | Finding | Details |\n"));
   assert_non_null (strstr (text, "late frames in"));

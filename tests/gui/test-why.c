@@ -197,7 +197,7 @@ a_finding_leads_to_its_explanation (void **state)
 
   open_phone ();
   assert_true (findings_are_shown ());
-  wk_gui_click (wk_gui_widget_point (wk_gui_find_label ("late frame")));
+  wk_gui_click_label ("late frame");
   wk_gui_wait (wk_gui_find_label ("against a budget of") && wk_gui_selected_row () != WK_NONE);
   assert_true (wk_gui_trace ()->data[wk_gui_selected_row ()].flags & WK_ROW_LATE);
   span = wk_row_range (wk_gui_trace (), wk_gui_selected_row ());
@@ -252,7 +252,7 @@ findings_give_way_in_a_narrow_window (void **state)
   wk_gui_press ("F9");
   assert_true (findings_are_shown ());
   assert_int_equal (gtk_widget_get_width (GTK_WIDGET (gui.timeline)), width);
-  wk_gui_click (wk_gui_widget_point (wk_gui_find_label ("late frame")));
+  wk_gui_click_label ("late frame");
   wk_gui_wait (wk_gui_find_label ("against a budget of"));
   assert_false (findings_are_shown ());
 }

@@ -175,8 +175,13 @@ update_summary (WkCallsPane *self)
       /* Translators: an amount, such as “1.2 s” or “37 samples”. */
       g_autofree char *total =
           g_strdup_printf (_("%s in all"), wk_measure_brief (&info->measure, info->total).text);
+      /* Translators: an amount, such as “1.2 s”: what percentages are of. */
+      g_autofree char *whole =
+          g_strdup_printf (_("100%% is %s"), wk_measure_brief (&info->measure, info->whole).text);
 
       add_part (text, total);
+      if (info->whole != info->total && info->total > 0)
+        add_part (text, whole);
     }
   gtk_label_set_text (self->summary, wk_text_unsteer (text->str));
   if (calls != NULL)

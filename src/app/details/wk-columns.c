@@ -5,6 +5,7 @@
 #define COLUMN_CHARS 37
 #define COLUMN_GAP 24
 #define LINE_GAP 12
+#define N_COLUMNS_KEY "wk-n-columns"
 
 struct _WkColumns
 {
@@ -32,7 +33,8 @@ span_of (GtkWidget *child, int count, int pitch)
 {
   int needed = (wk_widget_minimum_width (child) + COLUMN_GAP + pitch - 1) / pitch;
 
-  return MIN (MAX (needed, gtk_widget_get_hexpand (child) ? 2 : 1), count);
+  return MIN (MAX (needed, GPOINTER_TO_INT (g_object_get_data (G_OBJECT (child), N_COLUMNS_KEY))),
+              count);
 }
 
 /* Returns the height that the children take at @width, and gives them their places if asked to. */
@@ -131,9 +133,10 @@ wk_columns_init (WkColumns *self)
 }
 
 void
-wk_columns_append (WkColumns *self, GtkWidget *child, gboolean wide)
+wk_columns_append (WkColumns *self, GtkWidget *child, int n_columns, gboolean fills)
 {
-  gtk_widget_set_hexpand (child, wide);
+  g_object_set_data (G_OBJECT (child), N_COLUMNS_KEY, GINT_TO_POINTER (n_columns));
+  gtk_widget_set_hexpand (child, fills);
   gtk_widget_set_parent (child, GTK_WIDGET (self));
 }
 

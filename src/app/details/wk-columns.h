@@ -8,6 +8,6 @@
 #define WK_TYPE_COLUMNS (wk_columns_get_type ())
 G_DECLARE_FINAL_TYPE (WkColumns, wk_columns, WK, COLUMNS, GtkWidget)
 
-/* A @wide child takes two columns, and all that are left if it ends a line. */
-void wk_columns_append (WkColumns *self, GtkWidget *child, gboolean wide);
+/* It takes @n_columns. If it @fills and ends a line, it takes all that are left. */
+void wk_columns_append (WkColumns *self, GtkWidget *child, int n_columns, gboolean fills);
 void wk_columns_remove_all (WkColumns *self);

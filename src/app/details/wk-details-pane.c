@@ -87,7 +87,8 @@ show_details (WkDetailsPane *self, WkDetails *details)
       const WkDetailSection *section = &g_array_index (details->sections, WkDetailSection, i);
 
       wk_columns_append (self->columns, wk_details_section_new (section, follow_link, self),
-                         section->wide);
+                         1 + (section->width == WK_SECTION_WIDE),
+                         section->width != WK_SECTION_NARROW);
     }
   gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
 }

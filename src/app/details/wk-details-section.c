@@ -8,6 +8,8 @@
 
 #define MAX_CHARS 2000
 #define MAX_LABEL_CHARS 20
+/* Where there is room, in an elastic section. */
+#define ROOMY_CHARS 40
 /* Longer values may need more lines than they get, so their tooltip holds them whole. */
 #define SHORT_VALUE_CHARS 32
 #define VALUE_LINES 2
@@ -122,19 +124,20 @@ new_swatch (WkStateClass state_class)
 /* ---- Fields ---- */
 
 static GtkWidget *
-new_name (const WkDetail *field)
+new_name (const WkDetail *field, WkSectionWidth width)
 {
   g_autofree char *text = wk_details_displayable (field->label);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
-  GtkWidget *label = gtk_label_new (text);
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0F, NULL);
 
   gtk_widget_add_css_class (label, "name");
   gtk_widget_set_valign (label, GTK_ALIGN_BASELINE);
   if (g_utf8_strlen (text, -1) > MAX_LABEL_CHARS)
     {
-      gtk_label_set_ellipsize (GTK_LABEL (label), PANGO_ELLIPSIZE_END);
+      gtk_label_set_ellipsize (GTK_LABEL (label), PANGO_ELLIPSIZE_MIDDLE);
       gtk_label_set_width_chars (GTK_LABEL (label), MAX_LABEL_CHARS - 2);
-      gtk_label_set_max_width_chars (GTK_LABEL (label), MAX_LABEL_CHARS - 2);
+      gtk_label_set_max_width_chars (
+          GTK_LABEL (label), width == WK_SECTION_ELASTIC ? ROOMY_CHARS : MAX_LABEL_CHARS - 2);
       gtk_widget_set_tooltip_text (label, text);
     }
   if (field->style == WK_DETAIL_SHARE)
@@ -179,16 +182,17 @@ value_markup (const WkDetail *field, const char *value, const char *full)
 }
 
 static GtkWidget *
-new_value (const WkDetail *field, gboolean wide, const Follower *follower)
+new_value (const WkDetail *field, WkSectionWidth width, const Follower *follower)
 {
+  const gboolean wide = width == WK_SECTION_WIDE;
   g_autofree char *value = wk_details_displayable (field->value);
   g_autofree char *full = wk_details_displayable (field->full != NULL ? field->full : field->value);
   g_autofree char *markup = value_markup (field, value, full);
   gboolean is_long = g_utf8_strlen (full, -1) > SHORT_VALUE_CHARS;
-  GtkWidget *label =
-      g_object_new (GTK_TYPE_LABEL, "selectable", TRUE, "xalign", 0.0F, "yalign", 0.0F, "hexpand",
-                    TRUE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars",
-                    LEAST_VALUE_CHARS, "max-width-chars", LEAST_VALUE_CHARS, NULL);
+  GtkWidget *label = g_object_new (
+      GTK_TYPE_LABEL, "selectable", TRUE, "xalign", 0.0F, "yalign", 0.0F, "hexpand", TRUE, "wrap",
+      TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars", LEAST_VALUE_CHARS, "max-width-chars",
+      width == WK_SECTION_ELASTIC ? ROOMY_CHARS : LEAST_VALUE_CHARS, NULL);
 
   gtk_label_set_markup (GTK_LABEL (label), markup);
   gtk_widget_set_valign (label, GTK_ALIGN_BASELINE);
@@ -237,10 +241,10 @@ wk_details_section_new (const WkDetailSection *section, WkLinkFunc follow, gpoin
     {
       const WkDetail *field = &g_array_index (section->fields, WkDetail, i);
       Follower follower = { field->link, follow, user_data };
-      GtkWidget *value = new_value (field, section->wide, &follower);
+      GtkWidget *value = new_value (field, section->width, &follower);
 
       if (has_names)
-        gtk_grid_attach (grid, new_name (field), 0, (int) i + 1, 1, 1);
+        gtk_grid_attach (grid, new_name (field, section->width), 0, (int) i + 1, 1, 1);
       gtk_grid_attach (grid, value, has_names, (int) i + 1, 1, 1);
       gtk_accessible_update_property (GTK_ACCESSIBLE (value), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                       has_names ? field->label : section->title, -1);

@@ -77,6 +77,7 @@ wk_events_pane_new (WkSession *session)
     .facets = { WK_FACET_NAME, WK_FACET_CPU, WK_FACET_THREAD },
     .columns = columns,
     .n_columns = N_COLUMNS,
+    .cpu_column = COLUMN_CPU,
     .append_cell = append_cell,
     .describe_count = describe_count,
     .placeholder = N_ ("Regular expression, such as pid.*1234"),

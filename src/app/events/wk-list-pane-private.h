@@ -29,6 +29,7 @@ struct _WkListPane
   WkTable *table;
 
   const WkListKind *kind;
+  guint absent_column; /* of the kind's; or WK_TABLE_NONE */
   WkSession *session;
   WkRows log;
   WkStale stale;

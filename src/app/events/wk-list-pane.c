@@ -14,7 +14,8 @@ get_cell (guint row, guint column, WkTablePurpose purpose, GString *text, gpoint
 
   if (!gtk_widget_get_mapped (GTK_WIDGET (self)) && purpose == WK_TABLE_SHOW)
     return FALSE;
-  return wk_event_pages_append (self->pages, self->first + row, column, text);
+  return wk_event_pages_append (self->pages, self->first + row,
+                                column + (column >= self->absent_column), text);
 }
 
 WkRow
@@ -159,13 +160,34 @@ on_message (WkListPane *self, const char *text)
 }
 
 static void
+set_columns (WkListPane *self, guint absent)
+{
+  WkTableColumn columns[WK_MOST_EVENT_COLUMNS];
+  guint count = 0;
+
+  self->absent_column = absent;
+  for (guint i = 0; i < self->kind->n_columns; i++)
+    if (i != absent)
+      {
+        columns[count] = self->kind->columns[i];
+        columns[count++].title = g_dpgettext2 (NULL, "column", self->kind->columns[i].title);
+      }
+  wk_table_set_columns (self->table, columns, count);
+}
+
+static void
 on_trace_changed (WkListPane *self)
 {
   gboolean is_same_file = wk_session_get_replaced_trace (self->session) != NULL;
   const WkTrace *trace = wk_session_get_trace (self->session);
+  const guint absent = trace != NULL && trace->n_cpus == 0 && self->kind->cpu_column != 0
+                           ? self->kind->cpu_column
+                           : WK_TABLE_NONE;
 
   wk_list_pane_stop_work (self);
   wk_list_pane_take_set (self, NULL);
+  if (absent != self->absent_column)
+    set_columns (self, absent);
   self->log = trace != NULL ? wk_trace_log (trace) : (WkRows){ 0, 0 };
   wk_label_show_or_hide (self->problem, NULL);
   for (guint i = 0; i < WK_LIST_FACETS; i++)
@@ -255,8 +277,6 @@ wk_list_pane_init (WkListPane *self)
 static void
 set_kind (WkListPane *self, const WkListKind *kind)
 {
-  WkTableColumn columns[WK_MOST_EVENT_COLUMNS];
-
   self->kind = kind;
   g_object_set (self->pattern, "placeholder-text", _(kind->placeholder), NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->pattern), GTK_ACCESSIBLE_PROPERTY_LABEL,
@@ -264,15 +284,9 @@ set_kind (WkListPane *self, const WkListKind *kind)
   gtk_label_set_text (self->no_match, _(kind->no_match));
   for (guint i = 0; i < WK_LIST_FACETS; i++)
     wk_event_chooser_set_facet (self->choosers[i], kind->facets[i]);
-
-  for (guint i = 0; i < kind->n_columns; i++)
-    {
-      columns[i] = kind->columns[i];
-      columns[i].title = g_dpgettext2 (NULL, "column", columns[i].title);
-    }
   wk_table_set_cell_func (self->table, get_cell, self);
   wk_table_set_style_func (self->table, kind->is_log ? get_log_style : NULL);
-  wk_table_set_columns (self->table, columns, kind->n_columns);
+  set_columns (self, WK_TABLE_NONE);
 }
 
 GtkWidget *

@@ -16,6 +16,7 @@ typedef struct
   WkEventFacet facets[WK_LIST_FACETS];
   const WkTableColumn *columns;
   guint n_columns;
+  guint cpu_column; /* which a trace with no CPUs does not get; or 0 */
   WkEventCellFunc append_cell;
   char *(*describe_count) (guint count, guint total);
   const char *placeholder;

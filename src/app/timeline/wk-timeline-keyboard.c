@@ -125,13 +125,10 @@ forget_cursor (WkTimeline *self)
 static gboolean
 get_header (WkTimeline *self, WkItemId item, graphene_rect_t *bounds)
 {
-  const WkSceneGeometry *geometry = wk_scene_geometry (self->shown);
-  const WkBox box = wk_layout_item_box (self->layout, item);
-  const int top = geometry->tracks_y + box.y - wk_scene_spec (self->shown)->scroll;
+  const WkBox box = wk_scene_item_box (self->shown, item);
 
-  return graphene_rect_intersection (
-      &GRAPHENE_RECT_INIT (0, top, geometry->plot_x, box.height),
-      &GRAPHENE_RECT_INIT (0, geometry->tracks_y, geometry->plot_x, geometry->page_height), bounds);
+  *bounds = GRAPHENE_RECT_INIT (0, box.y, wk_scene_geometry (self->shown)->plot_x, box.height);
+  return box.height > 0;
 }
 
 void

@@ -264,6 +264,22 @@ an_id_that_the_trace_gives_as_text_has_no_number (void **state)
 }
 
 static void
+a_slice_tells_its_flows_apart_and_gives_no_share_above_the_whole (void **state)
+{
+  g_autoptr (WkTrace) trace = wk_test_load_text (
+      "{\"ph\":\"X\",\"pid\":1,\"ts\":1e6,\"dur\":2,\"tdur\":26,\"bind_id\":1,\"flow_out\":true}"
+      "{\"ph\":\"X\",\"pid\":2,\"ts\":1000010,\"dur\":1,\"bind_id\":1,\"flow_in\":true}"
+      "{\"ph\":\"X\",\"pid\":2,\"ts\":1000020,\"dur\":1,\"bind_id\":1,\"flow_in\":true}");
+  g_autoptr (WkDetails) details = describe_row (trace, 1, WK_TRACK_THREAD_SLICES, 0);
+  g_autofree char *text = wk_details_to_text (details);
+
+  assert_string_equal (expect (details, "Time", "CPU time", "26 µs")->note,
+                       "the two clocks disagree");
+  assert_non_null (strstr (text, "2, +10 µs"));
+  assert_non_null (strstr (text, "2, +20 µs"));
+}
+
+static void
 an_emptied_file_costs_only_the_original_line (void **state)
 {
   g_autofree char *path =
@@ -353,6 +369,7 @@ main (void)
     cmocka_unit_test (a_binder_reply_has_the_code_and_the_client_of_its_call),
     cmocka_unit_test (threads_and_processes_sum_up_the_whole_trace),
     cmocka_unit_test (an_id_that_the_trace_gives_as_text_has_no_number),
+    cmocka_unit_test (a_slice_tells_its_flows_apart_and_gives_no_share_above_the_whole),
     cmocka_unit_test (an_emptied_file_costs_only_the_original_line),
     cmocka_unit_test (nothing_selected_or_a_cancelled_request_has_no_details),
     cmocka_unit_test (everything_in_a_trace_has_details_whose_links_lead_somewhere),

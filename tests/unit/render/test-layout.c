@@ -250,6 +250,35 @@ a_heading_that_sticks_gives_its_group_and_not_what_it_covers (void **state)
 }
 
 static void
+a_heading_that_sticks_is_in_sight_and_what_it_covers_is_not (void **state)
+{
+  g_autoptr (WkTrace) trace = wk_test_simulate ("--seed 3 --threads 50");
+  g_autoptr (WkLayout) layout = wk_layout_new (trace);
+  const WkItemId app = wk_layout_process_item (layout, first_app (trace));
+  const WkItemId thread =
+      wk_layout_thread_item (layout, trace->processes[first_app (trace)].main_thread);
+  const int heading = wk_layout_item_box (layout, app).height;
+  const WkBox whole = wk_layout_item_box (layout, thread);
+
+  for (int covered = 0; covered <= whole.height; covered++)
+    {
+      const WkSceneSpec spec = { .view = wk_view_bounds (trace),
+                                 .width = 1000,
+                                 .height = 400,
+                                 .scale = 1,
+                                 .header_width = 200,
+                                 .scroll = whole.y - heading + covered };
+      g_autoptr (WkScene) scene = wk_scene_new (layout, &spec);
+      const int top = wk_scene_geometry (scene)->tracks_y;
+
+      assert_int_equal (wk_scene_item_box (scene, app).y, top);
+      assert_int_equal (wk_scene_item_box (scene, app).height, heading);
+      assert_int_equal (wk_scene_item_box (scene, thread).y, top + heading);
+      assert_int_equal (wk_scene_item_box (scene, thread).height, whole.height - covered);
+    }
+}
+
+static void
 a_region_below_the_last_track_has_all (void **state)
 {
   g_autoptr (WkTrace) trace = wk_test_simulate ("--seed 3");
@@ -342,6 +371,7 @@ main (void)
     cmocka_unit_test (a_region_over_everything_has_each_track_once),
     cmocka_unit_test (a_region_on_a_heading_alone_has_the_whole_group),
     cmocka_unit_test (a_heading_that_sticks_gives_its_group_and_not_what_it_covers),
+    cmocka_unit_test (a_heading_that_sticks_is_in_sight_and_what_it_covers_is_not),
     cmocka_unit_test (a_region_below_the_last_track_has_all),
     cmocka_unit_test (a_result_is_pinned_and_goes_when_unpinned),
   };

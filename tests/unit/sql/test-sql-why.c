@@ -238,6 +238,32 @@ time_in_which_events_were_lost_is_unknown_and_says_so (void **state)
       explanation->notes, "Events were lost in this time.", (GEqualFunc) g_str_has_prefix, NULL));
 }
 
+static void
+advice_on_missing_scheduling_fits_how_the_trace_was_made (void **state)
+{
+  static const struct
+  {
+    const char *text;
+    const char *advice;
+  } traces[] = {
+    { "a-1 [000] 0.000001: tracing_mark_write: B|1|work\n"
+      "a-1 [000] 0.000009: tracing_mark_write: E|1\n",
+      "atrace category" },
+    { "[{\"ph\":\"X\",\"name\":\"work\",\"pid\":1,\"ts\":1,\"dur\":8}]", "Only a system trace" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (traces); i++)
+    {
+      g_autoptr (WkTrace) trace = wk_test_load_text (traces[i].text);
+      const WkQuestion question =
+          wk_question_of_span (wk_find_tid (trace, 1), wk_trace_range (trace));
+      g_autoptr (WkExplanation) explanation = wk_explain (trace, &question, 1, NULL);
+
+      assert_int_equal (explanation->notes->len, 1);
+      assert_non_null (strstr (explanation->notes->pdata[0], traces[i].advice));
+    }
+}
+
 /* Returns the place after the reasons below the one at @place, which add up to it. */
 static guint
 check_children (const GArray *reasons, guint place)
@@ -301,6 +327,7 @@ main (void)
     cmocka_unit_test (a_wait_for_a_cpu_names_who_had_it_and_whether_another_was_idle),
     cmocka_unit_test (running_time_tells_its_cluster_its_frequency_and_a_limit_that_binds),
     cmocka_unit_test (time_in_which_events_were_lost_is_unknown_and_says_so),
+    cmocka_unit_test (advice_on_missing_scheduling_fits_how_the_trace_was_made),
     cmocka_unit_test (the_reasons_of_any_span_add_up_to_it_at_every_level),
     cmocka_unit_test (a_chain_has_no_number_for_a_tid_that_the_trace_gives_as_text),
   };
