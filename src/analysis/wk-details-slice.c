@@ -32,6 +32,22 @@ add_self_time (WkSheet *sheet, WkRow slice)
                                       : g_strdup (_("the two clocks disagree"));
 }
 
+/* Where it @is_one_of_several, those are often alike but for their times. May return NULL. */
+static char *
+describe_flow_end (const WkTrace *trace, WkRow slice, gboolean is_one_of_several)
+{
+  const WkUtid utid = wk_row_thread (trace, slice);
+  const WkTimeText start =
+      wk_time_exact (wk_row_start (trace, slice) - trace->summary->bounds.start);
+  g_autofree char *thread = utid != WK_NONE ? wk_thread_label (trace, utid) : NULL;
+
+  if (!is_one_of_several)
+    return g_steal_pointer (&thread);
+  if (thread == NULL)
+    return g_strconcat ("+", start.text, NULL);
+  return g_strconcat (thread, _(", "), "+", start.text, NULL);
+}
+
 static void
 add_flow_ends (WkSheet *sheet, const char *title, WkRow slice, gboolean outwards)
 {
@@ -44,20 +60,10 @@ add_flow_ends (WkSheet *sheet, const char *title, WkRow slice, gboolean outwards
   for (guint i = 0; i < MIN (count, MAX_FLOWS); i++)
     {
       const WkRow other = outwards ? flows[i].to : flows[i].from;
-      const WkUtid utid = wk_row_thread (trace, other);
-      g_autofree char *thread = utid != WK_NONE ? wk_thread_label (trace, utid) : NULL;
-      GString *note = g_string_new (thread);
 
-      /* Several are often alike but for that. */
-      if (count > 1)
-        g_string_append_printf (
-            note, "%s+%s",
-            thread != NULL
-            ? _(", ") : "",
-                 wk_time_exact (wk_row_start (trace, other) - trace->summary->bounds.start).text);
       wk_sheet_link (sheet, "", wk_row_label (trace, other),
                      (WkSelection){ WK_SELECTION_ROW, other })
-          ->note = g_string_free (note, note->len == 0);
+          ->note = describe_flow_end (trace, other, count > 1);
     }
   if (count > MAX_FLOWS)
     wk_sheet_number (sheet, _("More"), count - MAX_FLOWS);

@@ -1,6 +1,7 @@
 /* The arguments of a program's own events. */
 
 #include "wire-proto.h"
+#include "wk-details.h"
 #include "wk-proto-test.h"
 
 #define INSTANT(interned, event)                                                                   \
@@ -107,6 +108,20 @@ descriptors_may_be_packed_with_gzip (void **state)
   assert_fields (trace, 0, DESCRIBED);
 }
 
+static void
+details_give_a_slices_name_and_category_once (void **state)
+{
+  g_autoptr (WkTrace) trace = wk_proto_load (INSTANT ("",
+    "name: 'paint' category: 'gfx' debug { name: 'name' text: 'tile' }"));
+  g_autoptr (WkDetails) details = wk_details_new (trace, &(WkSelection){ WK_SELECTION_ROW }, NULL);
+  g_autofree char *text = wk_details_to_text (details);
+  const char *arguments = strstr (text, "Arguments");
+
+  assert_true (g_pattern_match_simple ("*paint*gfx*Arguments*name*tile*", text));
+  assert_null (strstr (arguments, "paint"));
+  assert_null (strstr (arguments, "gfx"));
+}
+
 /* clang-format on */
 
 int
@@ -119,6 +134,7 @@ main (void)
     cmocka_unit_test (a_log_message_is_also_a_line_of_the_log),
     cmocka_unit_test (an_extension_is_named_by_the_traces_own_descriptors),
     cmocka_unit_test (descriptors_may_be_packed_with_gzip),
+    cmocka_unit_test (details_give_a_slices_name_and_category_once),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);
