@@ -108,12 +108,12 @@ include_module (WkSqlStatement *statement, const WkSqlToken *name, GError **erro
       g_string_append_len (text, token->start, token->end - token->start);
     }
 
+  valid = g_utf8_make_valid (text->str, -1);
   for (const char *const *module = modules; *module != NULL; module++)
-    if (g_pattern_match_simple (text->str, *module))
+    if (g_pattern_match_simple (valid, *module))
       return TRUE;
 
   statement->fault = name;
-  valid = g_utf8_make_valid (text->str, -1);
   g_set_error (error, WK_ERROR, WK_ERROR_QUERY,
                _("There is no module “%s”. Of Perfetto’s library, Wakeline has only %s"), valid,
                   modules[0]);

@@ -147,6 +147,7 @@ system_calls_are_named_by_the_architecture (void **state)
     { SYSCALLS_ON ("armv8l"), "sys_dup2;sys_read;sys_9999;sys_-101;" },
     { SYSCALLS_ON ("i686"), "sys_dup2;sys_read;sys_9999;sys_-101;" },
     { SYSCALLS_ON ("abacus"), "sys_63;sys_3;sys_9999;sys_-101;" },
+    { SYSCALLS_ON ("i68\\360"), "sys_63;sys_3;sys_9999;sys_-101;" },
     { SYSCALLS_ON (""), "sys_63;sys_3;sys_9999;sys_-101;" },
   };
 

@@ -1,5 +1,6 @@
 #include "wk-syscalls.h"
 
+#include <fnmatch.h>
 #include <seccomp.h>
 
 WkArchitecture
@@ -7,7 +8,7 @@ wk_architecture_of (const char *machine)
 {
   if (g_str_has_prefix (machine, "armv"))
     return SCMP_ARCH_ARM;
-  if (g_pattern_match_simple ("i?86", machine))
+  if (fnmatch ("i[3-6]86", machine, 0) == 0)
     return SCMP_ARCH_X86;
   return seccomp_arch_resolve_name (machine);
 }
