@@ -99,7 +99,7 @@ wk_report_footnote (const WkReportOutput *output, const WkReport *report)
 
   if (report->findings->all->len == 0 && report->trace->n_samples > 0)
     return wk_join_sentences (_("Findings do not look at samples."), wk_cli_stacks_hint ());
-  if (report->findings->all->len == 0 && report->trace->n_matrix_reports > 0)
+  if (left == 0 && report->trace->n_matrix_reports > 0)
     return g_strdup (wk_cli_stacks_hint ());
   if (report->findings->all->len == 0)
     return g_strdup (_("Nothing was found."));

@@ -87,8 +87,8 @@ explain_group (const WkSurvey *survey,
                                    wk_time_brief (group->delays).text);
   if (group->is_unmarked && cause != WK_CAUSE_UNKNOWN)
     wk_append_sentence (detail,
-                        _("The trace does not show which thread drew, so this is the main "
-                            "thread’s time. Record the atrace categories “gfx” and “view”."));
+                        _("The trace does not show which thread drew, so this follows the main "
+                            "thread. Record the atrace categories “gfx” and “view”."));
 }
 
 static const char *

@@ -83,6 +83,8 @@ void
 wk_survey_messages (WkSurvey *survey)
 {
   const WkTrace *trace = survey->trace;
+  /* Matrix reports only what held a main thread up. */
+  const gboolean is_reported = trace->n_matrix_reports > 0;
 
   for (WkUtid utid = 0; utid < trace->n_threads; utid++)
     {
@@ -90,7 +92,7 @@ wk_survey_messages (WkSurvey *survey)
       g_autoptr (WkFinding) finding = NULL;
       g_autofree char *thread = NULL;
 
-      if (lane == NULL || !wk_is_core_thread (trace, utid))
+      if (lane == NULL || !(is_reported || wk_is_core_thread (trace, utid)))
         continue;
       finding = wk_finding_new (WK_FINDING_LONG_MESSAGE, trace->threads[utid].upid);
       for (WkRow row = lane->first; row < lane->end; row++)
@@ -101,13 +103,14 @@ wk_survey_messages (WkSurvey *survey)
           }
       if (finding->count == 0)
         continue;
-      if (wk_survey_ranks_by (survey, utid))
+      if (is_reported || wk_survey_ranks_by (survey, utid))
         finding->lost = finding->total;
       thread = wk_thread_label (trace, utid);
-      finding->title = g_strdup_printf (ngettext ("%u long message on system_server’s thread %s",
-                                                  "%u long messages on system_server’s thread %s",
-                                                  finding->count),
-                                        finding->count, thread);
+      finding->title = g_strdup_printf (
+          is_reported ? ngettext ("%u slow call on %s", "%u slow calls on %s", finding->count)
+                      : ngettext ("%u long message on system_server’s thread %s",
+                                  "%u long messages on system_server’s thread %s", finding->count),
+          finding->count, thread);
       finding->detail = wk_survey_explain_longest (survey, finding);
       keep (survey, g_steal_pointer (&finding));
     }

@@ -91,6 +91,18 @@ deepest_slice (const WkTrace *trace, WkUtid utid, WkRange *range)
   return row;
 }
 
+/* Outside those, a step is named by what its thread does in the kernel. */
+static WkRow
+naming_slice (const WkTrace *trace, WkUtid utid, WkRow busy, WkRange *range)
+{
+  static const WkTrackType tracks[] = { WK_TRACK_THREAD_SYSCALLS, WK_TRACK_THREAD_FUNCTIONS };
+  WkRow row = busy;
+
+  for (guint i = 0; row == WK_NONE && i < G_N_ELEMENTS (tracks); i++)
+    row = deepest_on (trace, wk_trace_thread_track (trace, utid, tracks[i]), range);
+  return row;
+}
+
 static gboolean
 has_slices (const WkTrace *trace, WkUtid utid)
 {
@@ -118,6 +130,7 @@ add_steps (Walk *walk, WkStep model)
         {
           in_slice = model.range;
           model.slice = deepest_slice (walk->trace, current (walk), &in_slice);
+          model.slice = naming_slice (walk->trace, current (walk), model.slice, &in_slice);
         }
       step = model;
       step.range.end = in_slice.end;
@@ -250,15 +263,16 @@ explain_sleep (Walk *walk, WkRow state, WkRange range)
 
   for (WkRange part = range; part.start < range.end; part = (WkRange){ part.end, range.end })
     {
+      const WkRow busy = deepest_slice (trace, current (walk), &part);
       const WkHop hop = { .asleep = state,
-                          .slice = deepest_slice (trace, current (walk), &part),
+                          .slice = naming_slice (trace, current (walk), busy, &part),
                           .wait = WK_NONE };
 
       if (wk_state_class (&trace->data[state]) == WK_STATE_CLASS_IO_WAIT)
         add_plain (walk, WK_STEP_IO, state, part);
       else if (follow_binder (walk, hop, part) || follow_lock (walk, hop, part))
         continue;
-      else if (kind == WK_STEP_SLEEP && hop.slice == WK_NONE && has_slices (trace, current (walk)))
+      else if (kind == WK_STEP_SLEEP && busy == WK_NONE && has_slices (trace, current (walk)))
         add_plain (walk, WK_STEP_IDLE, state, part);
       else if (!follow_waker (walk, hop, part))
         add_plain (walk, kind, state, part);

@@ -395,6 +395,7 @@ the_command_line_takes_a_mapping_and_lists_the_reports (void **state)
   g_auto (Run) report = run_on (ISSUE, "report $T --mapping $T.map");
   g_auto (Run) unnamed = run_on (ISSUE, "report $T");
 
+  assert_holds (report.out, "1 slow call on main");
   assert_holds (report.out, "wakeline-cli calls");
   assert_null (strstr (report.out, "incomplete"));
   assert_holds (unnamed.out, "incomplete");

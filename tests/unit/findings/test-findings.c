@@ -497,6 +497,16 @@ a_failed_call_is_not_blamed_for_a_later_wait_for_a_lock_with_no_owner (void **st
   assert_int_equal (survey.findings->all->len, 2);
 }
 
+static void
+a_matrix_report_is_a_finding_that_names_its_slowest_method (void **state)
+{
+  g_auto (Survey) survey = survey_of (wk_test_load_text ("0,1048574,1,800\n1,7,1,700\n1,9,1,90\n"));
+  const WkFinding *finding =
+      expect (survey.findings, 0, "1 slow call on main*", "It took 800 ms*700 ms in “7”*");
+
+  assert_int_equal (finding->lost, 800 * WK_MSEC);
+}
+
 int
 main (void)
 {
@@ -523,6 +533,7 @@ main (void)
     cmocka_unit_test (a_process_that_is_not_asked_about_has_no_findings_or_frames),
     cmocka_unit_test (a_cancelled_survey_gives_nothing),
     cmocka_unit_test (the_first_finding_on_two_real_traces_is_the_known_cause),
+    cmocka_unit_test (a_matrix_report_is_a_finding_that_names_its_slowest_method),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -315,6 +315,26 @@ a_chain_has_no_number_for_a_tid_that_the_trace_gives_as_text (void **state)
   assert_string_equal (found, "NULL|;");
 }
 
+static void
+outside_sections_time_is_named_by_its_system_call (void **state)
+{
+  WkScript script = WK_SCRIPT_INIT;
+  g_autoptr (WkTrace) trace = NULL;
+
+  run (&script, 0, 20, 100, "S");
+  wk_script_event (&script, 10, 0, 100, "sys_enter_wait4: pid: 0x65");
+  run (&script, 0, 200, 101, "S");
+  wk_script_event (&script, 30, 1, 101, "sys_enter_write: fd: 0x1");
+  wake (&script, 40, 101, 100);
+  wk_script_event (&script, 45, 1, 101, "sys_exit_write: 0x1");
+  run (&script, 40, 90, 100, "S");
+  wk_script_event (&script, 50, 0, 100, "sys_exit_wait4: 0x65");
+  trace = wk_script_load (&script);
+
+  expect (trace, 5, 50, "tid, ifnull(slice, '')",
+          "5|100|;10|100|sys_wait4;10|101|;10|101|sys_write;10|100|sys_wait4;");
+}
+
 int
 main (void)
 {
@@ -330,6 +350,7 @@ main (void)
     cmocka_unit_test (advice_on_missing_scheduling_fits_how_the_trace_was_made),
     cmocka_unit_test (the_reasons_of_any_span_add_up_to_it_at_every_level),
     cmocka_unit_test (a_chain_has_no_number_for_a_tid_that_the_trace_gives_as_text),
+    cmocka_unit_test (outside_sections_time_is_named_by_its_system_call),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);
