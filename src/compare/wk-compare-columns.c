@@ -228,6 +228,9 @@ wk_change_append (const WkChange *change, guint column, gboolean every_digit, GS
   const WkCell cell = wk_change_cell (change, column);
   char share[G_ASCII_DTOSTR_BUF_SIZE];
 
+  if (cell.type == WK_CELL_NULL && columns[column].field == PROCESS &&
+      change->table == WK_COMPARE_PROCESS)
+    g_string_append (text, _("Unknown process"));
   if (cell.type == WK_CELL_NULL)
     return;
   switch (columns[column].field)

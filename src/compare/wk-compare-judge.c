@@ -344,9 +344,10 @@ judge (const WkComparison *comparison, const WkEntry *entry, double n_tests)
   gboolean had_enough;
 
   set_scale (&change, entry->test == WK_TEST_NONE ? c.length_ratio : 1);
-  if (entry->test == WK_TEST_NONE || !comparison->has[entry->table][WK_BEFORE] ||
-      !comparison->has[entry->table][WK_AFTER])
-    return change;
+  for (WkSide side = 0; side < WK_N_SIDES; side++)
+    if (entry->test == WK_TEST_NONE || !comparison->has[entry->table][side] ||
+        wk_comparison_lacks (comparison, entry->type, side))
+      return change;
 
   had_enough = run_test (&c);
   if (wk_change_is_confirmed (&change) && is_sum &&

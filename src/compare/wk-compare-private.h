@@ -45,6 +45,7 @@ typedef struct
   const WkPace *pace; /* of a slice's owner; else NULL */
   WkCompareTable table;
   WkTest test;
+  WkTrackType type; /* of a slice's track */
   WkStemId process;
   WkStemId thread;
   WkStemId name;
@@ -57,7 +58,17 @@ struct WkComparison
   WkStems *stems;
   GArray *tables[WK_N_COMPARE_TABLES]; /* (element-type WkChange) */
   gboolean has[WK_N_COMPARE_TABLES][WK_N_SIDES];
+  gboolean has_type[WK_N_TRACK_TYPES][WK_N_SIDES];
 };
+
+/* Whether the other side has slices of @type, and @side did not record the kernel events for them.
+ * Those are the tracks of CPUs and threads, but for sections. */
+static inline gboolean
+wk_comparison_lacks (const WkComparison *comparison, WkTrackType type, WkSide side)
+{
+  return type < WK_TRACK_PROCESS_LOAD && type != WK_TRACK_THREAD_SLICES &&
+         comparison->has_type[type][!side] && !comparison->has_type[type][side];
+}
 
 /* Whose rows: a table, a process and a thread. */
 typedef struct
@@ -141,6 +152,9 @@ double wk_compare_length_ratio (const WkCompareRequest *request);
 
 /* The ratio of @after to @before, as far as @length_ratio can explain it. */
 double wk_explained_ratio (double before, double after, double length_ratio);
+
+/* Returns WK_N_COMPARE_TABLES for a track that wk_scan_threads () leaves out. */
+WkCompareTable wk_compare_table_of (WkTrackType type);
 
 void wk_scan_threads (WkScan *scan, WkSide side); /* slices and states */
 void wk_scan_frames (WkScan *scan);

@@ -72,6 +72,7 @@ read_slices (Reader *reader, const WkOwner *owner, const WkLane *lane)
       const guint part = part_at (reader, wk_row_start (trace, row));
 
       entry->pace = pace;
+      entry->type = trace->tracks[lane->track].type;
       pace->parts[reader->side][part] += trace->data[row].slice.parent == WK_NONE;
       if (trace->data[row].flags & WK_ROW_UNFINISHED)
         {
@@ -156,10 +157,10 @@ read_states (Reader *reader, WkStemId process, WkStemId thread, const WkLane *la
 
 /* ---- Tracks ---- */
 
-/* Returns WK_N_COMPARE_TABLES for a track that is not compared here. A thread's binder calls and
- * system calls lie within its sections, so they are kept apart from those. */
-static WkCompareTable
-table_of (WkTrackType type)
+/* A thread's binder calls and system calls lie within its sections, so they are kept apart from
+ * those. */
+WkCompareTable
+wk_compare_table_of (WkTrackType type)
 {
   if (type == WK_TRACK_THREAD_STATE)
     return WK_COMPARE_STATE;
@@ -176,13 +177,14 @@ read_track (Reader *reader, const WkTrack *track)
 {
   WkComparison *comparison = reader->scan->comparison;
   const WkTrace *trace = reader->trace;
-  const WkCompareTable table = table_of (track->type);
+  const WkCompareTable table = wk_compare_table_of (track->type);
   WkTrackNames names;
   WkOwner owner;
 
   if (table == WK_N_COMPARE_TABLES)
     return;
   comparison->has[table][reader->side] = TRUE;
+  comparison->has_type[track->type][reader->side] = table != WK_COMPARE_STATE;
   names = wk_compare_track_names (&comparison->request, reader->side, comparison->stems, track);
   if (!wk_compare_includes (&comparison->request, reader->side, names.upid))
     return;

@@ -202,7 +202,7 @@ wk_change_describe (const WkChange *change)
     g_string_append_printf (g_string_append (text, " · "),
                             _("unfinished: %u → %u"), before->n_unfinished, after->n_unfinished);
   if (change->scale != 1)
-    g_string_append_printf (g_string_append (text, " · "), _("Before counts %.3f times"),
+    g_string_append_printf (g_string_append (text, " · "), _("Before is scaled by %.3f"),
                                                               change->scale);
   if (change->p < 1)
     g_string_append_printf (text, " · p %s %.2g", change->p < LEAST_P ? "<" : "=",
@@ -284,6 +284,24 @@ wk_comparison_headline (const WkComparison *comparison, guint chosen)
   return g_strdup_printf (_("Regression: %s, %s."), label, amount);
 }
 
+/* The titles of the tables, and of the kinds of slices in other tables, that @side has none of. */
+static GString *
+list_lacking (const WkComparison *comparison, WkSide side)
+{
+  GString *titles = g_string_new (NULL);
+
+  for (WkCompareTable table = 0; table < WK_N_COMPARE_TABLES; table++)
+    if (comparison->tables[table]->len > 0 && !comparison->has[table][side])
+      g_string_append_printf (titles, "%s%s", titles->len > 0 ? ", " : "",
+                              wk_compare_table_title (table));
+  for (WkTrackType type = 0; type < WK_N_TRACK_TYPES; type++)
+    if (wk_comparison_lacks (comparison, type, side) &&
+        comparison->has[wk_compare_table_of (type)][side])
+      g_string_append_printf (titles, "%s%s", titles->len > 0 ? ", " : "",
+                              _(wk_track_info (type)->title));
+  return titles;
+}
+
 GPtrArray *
 wk_comparison_notes (const WkComparison *comparison)
 {
@@ -292,20 +310,15 @@ wk_comparison_notes (const WkComparison *comparison)
   GPtrArray *notes = g_ptr_array_new_with_free_func (g_free);
 
   if (ratio != 1)
-    g_ptr_array_add (
-        notes, g_strdup_printf (_("After is %.2f times as long as Before. Changes leave out what that explains."),
-                   ratio));
+    g_ptr_array_add (notes, g_strdup_printf (_("After is %.2f times as long as Before, so each change is from a Before that is scaled to match."),
+                                                ratio));
   for (WkSide side = 0; side < WK_N_SIDES; side++)
     {
       const WkTrace *trace = request->traces[side];
       const char *name = wk_side_title (side);
-      g_autoptr (GString) titles = g_string_new (NULL);
+      g_autoptr (GString) titles = list_lacking (comparison, side);
       gboolean has_gap = FALSE;
 
-      for (WkCompareTable table = 0; table < WK_N_COMPARE_TABLES; table++)
-        if (comparison->tables[table]->len > 0 && !comparison->has[table][side])
-          g_string_append_printf (titles, "%s%s", titles->len > 0 ? ", " : "",
-                                  wk_compare_table_title (table));
       if (titles->len > 0)
         /* Translators: "Before" or "After", and the titles of tables. */
         g_ptr_array_add (

@@ -122,6 +122,7 @@ wk_scan_entry (WkScan *scan, const WkOwner *owner, WkStemId name, WkTest test)
     NULL,
     owner->table,
     test,
+    WK_N_TRACK_TYPES,
     owner->process,
     owner->thread,
     name,

@@ -235,6 +235,17 @@ update_tab (WkCompareWindow *self, WkCompareTable table)
   gtk_widget_set_visible (GTK_WIDGET (self->tabs[table]), count > 0);
 }
 
+/* The table that the headline is of, or else the first. */
+static WkCompareTable
+find_headline_table (const WkComparison *comparison)
+{
+  for (WkOutcome outcome = WK_OUTCOME_WORSE; outcome <= WK_OUTCOME_BETTER; outcome++)
+    for (WkCompareTable table = 0; table < WK_N_COMPARE_TABLES; table++)
+      if (wk_comparison_count (comparison, table, outcome) > 0)
+        return table;
+  return 0;
+}
+
 void
 wk_compare_window_update_tables (WkCompareWindow *self)
 {
@@ -244,6 +255,9 @@ wk_compare_window_update_tables (WkCompareWindow *self)
     return;
   for (WkCompareTable table = 0; table < WK_N_COMPARE_TABLES; table++)
     update_tab (self, table);
+  if (!self->has_had_tables)
+    show_table (self, find_headline_table (self->comparison));
+  self->has_had_tables = TRUE;
   for (WkCompareTable table = 0; table < WK_N_COMPARE_TABLES; table++)
     if (!gtk_widget_get_visible (GTK_WIDGET (self->tabs[self->table_shown])) &&
         gtk_widget_get_visible (GTK_WIDGET (self->tabs[table])))

@@ -39,6 +39,7 @@ struct _WkCompareWindow
   /* The tables. */
   GtkToggleButton *tabs[WK_N_COMPARE_TABLES];
   WkCompareTable table_shown;
+  gboolean has_had_tables;             /* from then on, a new comparison keeps the table */
   guint columns[WK_N_COMPARE_COLUMNS]; /* by the table's column */
   GPtrArray *rows;                     /* (element-type WkChange) (nullable): filtered and sorted */
   GCancellable *sorting;

@@ -358,10 +358,10 @@ wk_compare_window_get_comparison (WkCompareWindow *self)
   return self->comparison;
 }
 
-const char *
-wk_compare_window_get_path (WkCompareWindow *self, WkSide side)
+const WkTrace *
+wk_compare_window_get_trace (WkCompareWindow *self, WkSide side)
 {
-  return self->request.traces[side]->path;
+  return self->request.traces[side];
 }
 
 WkSession *

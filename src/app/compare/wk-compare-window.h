@@ -20,7 +20,7 @@ WkCompareWindow *wk_compare_window_new (GtkApplication *application,
 /* Returns: (transfer none) (nullable): NULL while it is being made. */
 WkComparison *wk_compare_window_get_comparison (WkCompareWindow *self);
 
-const char *wk_compare_window_get_path (WkCompareWindow *self, WkSide side);
+const WkTrace *wk_compare_window_get_trace (WkCompareWindow *self, WkSide side);
 void wk_compare_window_show_message (WkCompareWindow *self, const char *text);
 
 /* Both are (transfer none). */

@@ -379,6 +379,39 @@ folded_stacks_match_by_whole_stack_and_in_one_unit (void **state)
   assert_int_equal (wk_flame_diff_get (diff, child_of (diff, top, "new")).total, 0);
 }
 
+static WkTrace *
+load_interrupts (gboolean with_soft_ones)
+{
+  WkScript script = WK_SCRIPT_INIT;
+
+  for (int at = 0; at < 64000; at += 1000)
+    {
+      wk_script_event (&script, at, 0, 100, "irq_handler_entry: irq=5 name=timer");
+      if (with_soft_ones)
+        {
+          wk_script_event (&script, at + 100, 1, 200, "softirq_entry: vec=7 [action=SCHED]");
+          wk_script_event (&script, at + 400, 1, 200, "softirq_exit: vec=7 [action=SCHED]");
+        }
+      wk_script_event (&script, at + 500, 0, 100, "irq_handler_exit: irq=5 ret=handled");
+    }
+  return wk_script_load (&script);
+}
+
+static void
+kernel_events_that_one_side_did_not_record_are_no_improvement (void **state)
+{
+  g_autoptr (WkTrace) before = load_interrupts (TRUE);
+  g_autoptr (WkTrace) after = load_interrupts (FALSE);
+  g_autoptr (WkComparison) comparison = compare (request_of (before, after));
+  g_autoptr (GPtrArray) notes = wk_comparison_notes (comparison);
+
+  assert_int_equal (find_change (comparison, WK_COMPARE_OTHER_SLICE, "SCHED")->outcome,
+                    WK_OUTCOME_UNJUDGED);
+  assert_nothing_confirmed (comparison);
+  assert_string_equal (notes->pdata[0],
+                       "After has no data for these, so they are not judged: Soft interrupts.");
+}
+
 int
 main (void)
 {
@@ -400,6 +433,7 @@ main (void)
     cmocka_unit_test (a_cancelled_comparison_fails),
     cmocka_unit_test (the_flame_merges_stems_and_is_hot_only_where_confirmed),
     cmocka_unit_test (folded_stacks_match_by_whole_stack_and_in_one_unit),
+    cmocka_unit_test (kernel_events_that_one_side_did_not_record_are_no_improvement),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);
