@@ -17,7 +17,8 @@ wk_chooser_new (gpointer owner,
   GtkFileChooser *chooser = GTK_FILE_CHOOSER (gtk_file_chooser_native_new (
       title, GTK_WINDOW (gtk_widget_get_root (owner)), action, NULL, NULL));
 
-  if (near != NULL && g_path_is_absolute (near))
+  /* The example's folder is not the user's. */
+  if (near != NULL && g_path_is_absolute (near) && !g_str_has_prefix (near, WK_PKGDATADIR "/"))
     {
       g_autofree char *path = g_path_get_dirname (near);
       g_autoptr (GFile) folder = g_file_new_for_path (path);

@@ -238,6 +238,12 @@ on_trace_changed (WkPage *self)
   self->pane_is_for_profile = trace != NULL && wk_trace_is_profile (trace);
   if (self->pane_is_for_profile || wk_page_is_timeless (self))
     wk_page_show_pane (self, "calls");
+  else if (trace != NULL && trace->n_tracks == 0 && trace->summary->extent == WK_EXTENT_WHOLE)
+    {
+      /* Its timeline is empty, as with the function tracer. */
+      wk_page_show_pane (self, "events");
+      set_pane_maximized (self, TRUE);
+    }
 }
 
 /* GtkPaned is placed from the top, so this has to wait until it has a height. */

@@ -109,6 +109,6 @@ wk_legend_init (WkLegend *self)
       gtk_box_append (self->keys,
                       g_object_new (GTK_TYPE_LABEL, "label", wk_origin_title (origins[i]),
                                     "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", LEAST_CHARS,
-                                    NULL));
+                                    "xalign", 0.0, NULL));
     }
 }

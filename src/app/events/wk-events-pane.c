@@ -19,8 +19,8 @@ static const WkTableColumn columns[N_COLUMNS] = {
   [COLUMN_OFFSET] = { NC_ ("column", "Time (ms)"), WK_COLUMN_NUMBER },
   [COLUMN_TIMESTAMP] = { NC_ ("column", "Timestamp"), WK_COLUMN_NUMBER },
   [COLUMN_CPU] = { NC_ ("column", "CPU"), WK_COLUMN_NUMBER },
-  [COLUMN_THREAD] = { NC_ ("column", "Thread"), .width = 20 },
-  [COLUMN_NAME] = { NC_ ("column", "Event"), .width = 20 },
+  [COLUMN_THREAD] = { NC_ ("column", "Thread"), WK_COLUMN_NAME, 20 },
+  [COLUMN_NAME] = { NC_ ("column", "Event"), WK_COLUMN_NAME, 20 },
   [COLUMN_PAYLOAD] = { NC_ ("column", "Data"), WK_COLUMN_EXPAND },
 };
 

@@ -284,7 +284,7 @@ wk_results_pane_init (WkResultsPane *self)
     [COLUMN_OFFSET] = { C_ ("column", "Time (ms)"), WK_COLUMN_NUMBER },
     [COLUMN_DURATION] = { C_ ("column", "Duration (ms)"), WK_COLUMN_NUMBER },
     [COLUMN_KIND] = { C_ ("column", "Found In"), .width = 10 },
-    [COLUMN_PLACE] = { C_ ("column", "Where"), .width = 26 },
+    [COLUMN_PLACE] = { C_ ("column", "Where"), WK_COLUMN_NAME, 26 },
     [COLUMN_TEXT] = { C_ ("column", "Match"), WK_COLUMN_EXPAND },
   };
 

@@ -18,9 +18,9 @@ typedef enum
 static const WkTableColumn columns[N_COLUMNS] = {
   [COLUMN_OFFSET] = { NC_ ("column", "Time (ms)"), WK_COLUMN_NUMBER },
   [COLUMN_CLOCK] = { NC_ ("column", "Clock"), WK_COLUMN_NUMBER },
-  [COLUMN_THREAD] = { NC_ ("column", "Thread"), .width = 20 },
+  [COLUMN_THREAD] = { NC_ ("column", "Thread"), WK_COLUMN_NAME, 20 },
   [COLUMN_LEVEL] = { NC_ ("column", "Level"), .width = 8 },
-  [COLUMN_TAG] = { NC_ ("column", "Tag"), .width = 20 },
+  [COLUMN_TAG] = { NC_ ("column", "Tag"), WK_COLUMN_NAME, 20 },
   [COLUMN_MESSAGE] = { NC_ ("column", "Message"), WK_COLUMN_EXPAND },
 };
 

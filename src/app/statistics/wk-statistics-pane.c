@@ -36,6 +36,7 @@ struct _WkStatisticsPane
   AdwBin parent_instance;
 
   GtkStack *pages;
+  GtkWidget *time_button;
   GtkWidget *tab_strip;
   GtkBox *tab_box;
   GtkWidget *back_button;
@@ -278,6 +279,7 @@ on_selection_changed (WkStatisticsPane *self)
   WkSelection moved = self->region;
   gboolean same_tracks;
 
+  gtk_widget_set_visible (self->time_button, selection->kind == WK_SELECTION_ROW);
   if (selection->kind == WK_SELECTION_NONE || wk_session_get_trace (self->session) == NULL)
     {
       drop_region (self);
@@ -430,6 +432,7 @@ wk_statistics_pane_class_init (WkStatisticsPaneClass *class)
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/wakeline/Wakeline/statistics-pane.ui");
   BIND (pages);
+  BIND (time_button);
   BIND (tab_strip);
   BIND (tab_box);
   BIND (back_button);

@@ -125,9 +125,12 @@ static void
 on_setup (WkColumn *column, GtkListItem *item)
 {
   gboolean is_number = (column->flags & WK_COLUMN_NUMBER) != 0;
-  GtkWidget *cell = g_object_new (GTK_TYPE_INSCRIPTION, "xalign", is_number ? 1.0 : 0.0,
-                                  "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
-                                  "wrap-mode", PANGO_WRAP_CHAR, "has-tooltip", TRUE, NULL);
+  const GtkInscriptionOverflow overflow = column->flags & WK_COLUMN_NAME
+                                              ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE
+                                              : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END;
+  GtkWidget *cell =
+      g_object_new (GTK_TYPE_INSCRIPTION, "xalign", is_number ? 1.0 : 0.0, "text-overflow",
+                    overflow, "wrap-mode", PANGO_WRAP_CHAR, "has-tooltip", TRUE, NULL);
 
   gtk_widget_add_css_class (cell, "numeric");
   if (column->flags & WK_COLUMN_MONOSPACE)

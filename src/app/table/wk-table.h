@@ -27,6 +27,7 @@ typedef enum
   WK_COLUMN_SORTABLE = 1 << 2,
   WK_COLUMN_MONOSPACE = 1 << 3,
   WK_COLUMN_TREE = 1 << 4, /* indented, with expanders; see wk_table_set_branch_func () */
+  WK_COLUMN_NAME = 1 << 5, /* cut in the middle, since names often differ only at their end */
 } WkColumnFlags;
 
 typedef struct
