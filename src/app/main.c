@@ -1,3 +1,4 @@
+#include <glib-unix.h>
 #include <glib/gi18n.h>
 #include <stdlib.h>
 
@@ -5,6 +6,7 @@
 #include "wk-config.h"
 #include "wk-program.h"
 #include "wk-time.h"
+#include "wk-windows.h"
 
 #define EXIT_USAGE 2
 
@@ -19,6 +21,34 @@ choose_renderer (void)
     if (g_file_test (gpus[i], G_FILE_TEST_EXISTS))
       return;
   g_setenv ("GSK_RENDERER", "cairo", FALSE);
+}
+
+static int caught_signal;
+
+/* As Quit does, it keeps the notes and leaves no unfinished file. A second one ends the program. */
+static gboolean
+on_signal (gpointer number)
+{
+  caught_signal = GPOINTER_TO_INT (number);
+  wk_close_all_windows (GTK_APPLICATION (g_application_get_default ()));
+  return G_SOURCE_REMOVE;
+}
+
+static int
+run (WkApplication *application)
+{
+  static const int numbers[] = { SIGINT, SIGTERM, SIGHUP };
+  struct sigaction inherited;
+  int status;
+
+  for (guint i = 0; i < G_N_ELEMENTS (numbers); i++)
+    if (sigaction (numbers[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+      g_unix_signal_add (numbers[i], on_signal, GINT_TO_POINTER (numbers[i]));
+  status = g_application_run (G_APPLICATION (application), 0, NULL);
+  /* Dying of it lets a shell's loop stop too. */
+  if (caught_signal != 0)
+    (void) raise (caught_signal);
+  return status;
 }
 
 static gboolean
@@ -76,5 +106,5 @@ main (int argc, char **argv)
     }
 
   application = wk_application_new ((const char *const *) files, from, to, mapping);
-  return g_application_run (G_APPLICATION (application), 0, NULL);
+  return run (application);
 }

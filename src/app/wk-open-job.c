@@ -15,6 +15,7 @@ struct WkOpenJob
 {
   char *path;
   char *mapping;
+  GApplication *application; /* held until the load has ended, and taken its draft away */
   GCancellable *cancellable;
   const WkOpenCallbacks *callbacks;
   gpointer user_data;
@@ -74,7 +75,9 @@ static gboolean
 report_outcome (gpointer data)
 {
   WkOpenJob *job = data;
+  g_autoptr (GApplication) application = g_steal_pointer (&job->application);
 
+  g_application_release (application);
   g_clear_handle_id (&job->progress_timeout, g_source_remove);
   if (g_cancellable_is_cancelled (job->cancellable))
     return G_SOURCE_REMOVE;
@@ -162,6 +165,8 @@ wk_open_job_start (const char *path, const char *mapping)
 
   job->path = g_strdup (path);
   job->mapping = g_strdup (mapping);
+  job->application = g_object_ref (g_application_get_default ());
+  g_application_hold (job->application);
   job->cancellable = g_cancellable_new ();
   job->began = g_get_real_time ();
   job->progress = -PROGRESS_SCALE;

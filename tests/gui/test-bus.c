@@ -145,6 +145,42 @@ no_key_runs_two_commands (void **state)
     }
 }
 
+static gboolean
+has_draft (const char *indexes)
+{
+  g_autoptr (GDir) listing = g_dir_open (indexes, 0, NULL);
+  const char *name;
+
+  while (listing != NULL && (name = g_dir_read_name (listing)) != NULL)
+    if (g_str_has_prefix (name, "draft-"))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+a_signal_during_a_load_leaves_no_unfinished_index (void **state)
+{
+  g_autofree char *path = wk_gui_simulate ("--seed 2 --size 80M");
+  g_autofree char *cache = wk_test_path ("own cache");
+  g_autofree char *indexes = g_build_filename (cache, "wakeline", "indexes", NULL);
+  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
+  g_autoptr (GSubprocess) process = NULL;
+
+  g_subprocess_launcher_setenv (launcher, "XDG_CACHE_HOME", cache, TRUE);
+  process = g_subprocess_launcher_spawn (launcher, NULL, program, path, NULL);
+  /* It is made with the first draft. */
+  while (!g_file_test (indexes, G_FILE_TEST_IS_DIR) &&
+         g_subprocess_get_identifier (process) != NULL)
+    g_usleep (G_TIME_SPAN_MILLISECOND);
+  g_usleep (5 * G_TIME_SPAN_MILLISECOND);
+  g_subprocess_send_signal (process, SIGTERM);
+
+  assert_true (g_subprocess_wait (process, NULL, NULL));
+  assert_true (g_subprocess_get_if_signaled (process));
+  assert_int_equal (g_subprocess_get_term_sig (process), SIGTERM);
+  assert_false (has_draft (indexes));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -154,6 +190,7 @@ main (int argc, char **argv)
     wk_gui_test (the_manual_names_every_action),
     cmocka_unit_test (no_key_runs_two_commands),
     cmocka_unit_test (a_script_drives_and_reads_the_window),
+    cmocka_unit_test (a_signal_during_a_load_leaves_no_unfinished_index),
   };
 
   g_assert (argc > 2);
