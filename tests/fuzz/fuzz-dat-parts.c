@@ -1,5 +1,6 @@
 /* Wakeline's own part of wakeline-dat, with no damaged input for the libraries: the repair of a cut
- * file, and a print format. The latter's input is its text, a NUL and a record. */
+ * file, a print format, and a record's line. Their input is the format's text, a NUL and a record.
+ */
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -7,6 +8,7 @@
 #include "fuzz.h"
 #include "wk-dat-repair.h"
 #include "wk-dat-stream.h"
+#include "wk-event-printer.h"
 #include "wk-print-format.h"
 
 #define LINE_SIZE 200
@@ -14,7 +16,10 @@
 /* Its arguments are of every kind that Wakeline compiles. */
 static const char event_format[] =
     "name: e\nID: 1\nformat:\n"
-    "\tfield:unsigned short common_type;\toffset:0;\tsize:2;\tsigned:0;\n\n"
+    "\tfield:unsigned short common_type;\toffset:0;\tsize:2;\tsigned:0;\n"
+    "\tfield:unsigned char common_flags;\toffset:2;\tsize:1;\tsigned:0;\n"
+    "\tfield:unsigned char common_preempt_count;\toffset:3;\tsize:1;\tsigned:0;\n"
+    "\tfield:int common_pid;\toffset:4;\tsize:4;\tsigned:1;\n\n"
     "\tfield:int a;\toffset:2;\tsize:4;\tsigned:1;\n"
     "\tfield:u64 b;\toffset:6;\tsize:8;\tsigned:0;\n"
     "\tfield:u16 list[2];\toffset:14;\tsize:4;\tsigned:0;\n"
@@ -61,6 +66,26 @@ print (const guint8 *data, gsize size)
 }
 
 static void
+print_line (const guint8 *data, gsize size)
+{
+  static WkEventPrinter *printers[2];
+  const gboolean counts_ticks = size % 2 != 0;
+  const gsize room = 1 + data[size - 1] % LINE_SIZE;
+  g_autofree char *out = g_malloc (room);
+  WkPrintout line = { out, out + room };
+  struct tep_record record = { .data = (void *) data,
+                               .size = (int) size,
+                               .cpu = data[size - 2],
+                               .missed_events = (gint8) data[size - 3] };
+
+  memcpy (&record.ts, data + size - sizeof record.ts, sizeof record.ts);
+  if (printers[counts_ticks] == NULL)
+    printers[counts_ticks] = wk_event_printer_new (example_event ()->tep, counts_ticks);
+  wk_event_printer_print (printers[counts_ticks], &record, &line);
+  g_assert_true (record.missed_events != 0 || memchr (out, '\n', line.at - out) == NULL);
+}
+
+static void
 repair (const guint8 *data, gsize size)
 {
   g_autofree char *path = fuzz_write ("trace", data, size);
@@ -79,4 +104,6 @@ fuzz_dat_parts (const guint8 *data, gsize size)
     repair (data, size);
   else if (size <= LINE_SIZE)
     print (data, size);
+  if (size >= WK_RECORD_HEADER_SIZE && size <= LINE_SIZE)
+    print_line (data, size);
 }

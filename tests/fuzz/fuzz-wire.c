@@ -4,10 +4,12 @@
 #include "fuzz.h"
 #include "wire-decimal.h"
 #include "wire-json.h"
-#include "wire-proto.h"
+#include "wire-packed.h"
+#include "wire-stamped.h"
 
 #define LONGEST_INPUT 512
 #define N_FIELDS 8
+#define MOST_TAKEN 40
 
 static void
 read_proto (WireBytes message)
@@ -23,6 +25,29 @@ read_proto (WireBytes message)
   while (wire_next (&message, &field))
     if (field.type == WIRE_BYTES)
       read_proto (field.bytes);
+}
+
+/* The vector code must do what the portable code does. */
+static void
+read_many (WireBytes message, gsize most)
+{
+  g_autofree guint64 *numbers = g_new (guint64, most);
+  g_autofree WireStamped *fields = g_new (WireStamped, most);
+  guint64 plain_numbers[MOST_TAKEN];
+  WireStamped plain_fields[MOST_TAKEN];
+  WireBytes rest = message;
+  WireBytes plain_rest = message;
+  gsize count = wire_unpack (&rest, numbers, most);
+  gsize plain_count = wire_unpack_portably (&plain_rest, plain_numbers, most);
+
+  g_assert_cmpmem (numbers, count * sizeof *numbers, plain_numbers, plain_count * sizeof *numbers);
+  g_assert_true (rest.at == plain_rest.at);
+
+  rest = plain_rest = message;
+  count = wire_take_stamped (&rest, 2, fields, most);
+  plain_count = wire_take_stamped_portably (&plain_rest, 2, plain_fields, most);
+  g_assert_cmpmem (fields, count * sizeof *fields, plain_fields, plain_count * sizeof *fields);
+  g_assert_true (rest.at == plain_rest.at);
 }
 
 /* Returns the last token's kind, with the text cut in two at @cut. */
@@ -65,10 +90,16 @@ fuzz_wire (const guint8 *data, gsize size)
   if (size > LONGEST_INPUT)
     return;
   read_proto ((WireBytes){ data, data + size });
+  read_many ((WireBytes){ data, data + size }, 1 + data[size - 1] % MOST_TAKEN);
 
   g_assert_cmpint (read_json (text, size, 0), ==, read_json (text, size, data[size - 1] % size));
   while (wire_json_next_member (&members, &key, &value) == WIRE_JSON_KEY)
-    ;
+    {
+      WireJsonMembers rest = members;
+
+      if (wire_json_take_key (&rest, &key) && !wire_json_finish_like_number (&rest, &value))
+        wire_json_finish_letter (&rest, &value);
+    }
   unescaped = g_malloc (size);
   wire_json_unescape (&at, text + size, size % 2 == 0, unescaped);
 
