@@ -8,6 +8,7 @@ base_sources = files(
   'wk-helper.c',
   'wk-id-map.c',
   'wk-large-pages.c',
+  'wk-message.c',
   'wk-narrow.c',
   'wk-pipeline.c',
   'wk-program.c',

@@ -6,6 +6,7 @@
 #include "wk-error.h"
 #include "wk-load.h"
 #include "wk-notices.h"
+#include "wk-save.h"
 #include "wk-sentences.h"
 
 /* ---- Loading ---- */
@@ -211,32 +212,18 @@ wk_cli_load (WkCli *cli, GError **error)
   return wk_cli_load_file (cli, cli->arguments[0], error);
 }
 
-static gboolean
-is_same_file (const char *name, const GStatBuf *file)
-{
-  GStatBuf other;
-
-  return name != NULL &&
-         (g_str_equal (name, "-") ? fstat (STDIN_FILENO, &other) : g_stat (name, &other)) == 0 &&
-         other.st_dev == file->st_dev && other.st_ino == file->st_ino;
-}
-
 gboolean
-wk_cli_is_input (const WkCli *cli, const char *path)
+wk_cli_check_output (const WkCli *cli, const char *path, GError **error)
 {
-  GStatBuf output;
-
-  if (g_stat (path, &output) != 0)
-    return FALSE;
-  for (char **name = cli->arguments; *name != NULL; name++)
+  for (char **name = cli->arguments; *name != NULL && path != NULL; name++)
     {
       g_autofree char *beside = wk_load_find_mapping (*name);
 
-      if (is_same_file (*name, &output) ||
-          is_same_file (cli->mapping != NULL ? cli->mapping : beside, &output))
-        return TRUE;
+      if (!wk_save_check_target (path, *name, error) ||
+          !wk_save_check_target (path, cli->mapping != NULL ? cli->mapping : beside, error))
+        return FALSE;
     }
-  return FALSE;
+  return TRUE;
 }
 
 void

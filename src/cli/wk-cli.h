@@ -78,8 +78,8 @@ gboolean wk_cli_find_range (WkCli *cli, GError **error);
 /* A sentence that leads from a command that has no use for samples to the one that has. */
 const char *wk_cli_stacks_hint (void);
 
-/* Whether writing to @path would overwrite a trace or a mapping that the command reads. */
-gboolean wk_cli_is_input (const WkCli *cli, const char *path);
+/* Fails if @path, which may be NULL, leads to a trace or a mapping that the command reads. */
+gboolean wk_cli_check_output (const WkCli *cli, const char *path, GError **error);
 
 /* A progress bar on standard error, if that is a terminal. Quick work shows none. */
 typedef struct

@@ -185,10 +185,8 @@ check_options (Command *command, GError **error)
     g_clear_pointer (&options->output, g_free);
   if (!choose_view (command, error) || !check_options_apply (command, error))
     return FALSE;
-  if (options->output != NULL && wk_cli_is_input (&job->cli, options->output))
-    return wk_cli_refuse (
-        error,
-        _("The result would overwrite the trace or its mapping: choose another name for -o"));
+  if (!wk_cli_check_output (&job->cli, options->output, error))
+    return FALSE;
   if ((options->report != NULL || options->dump != NULL) &&
       (job->cli.from != NULL || job->cli.to != NULL))
     return wk_cli_refuse (error,

@@ -161,10 +161,8 @@ check_options (Command *command, GError **error)
   for (WkSide side = 0; side < WK_N_SIDES && command->output != NULL; side++)
     {
       turn_to (command, side);
-      if (wk_cli_is_input (cli, command->output))
-        return wk_cli_refuse (
-            error,
-            _("The flame graph would overwrite a trace or its mapping: choose another name"));
+      if (!wk_cli_check_output (cli, command->output, error))
+        return FALSE;
     }
   return TRUE;
 }

@@ -12,8 +12,8 @@ check_options (
 {
   if (output == NULL)
     return wk_cli_refuse (error, _("Name the file to write with -o, such as -o part.json.gz"));
-  if (wk_cli_is_input (cli, g_str_equal (output, "-") ? "/dev/stdout" : output))
-    return wk_cli_refuse (error, _("That would overwrite the trace: choose another name"));
+  if (!wk_cli_check_output (cli, g_str_equal (output, "-") ? "/dev/stdout" : output, error))
+    return FALSE;
 
   request->format = wk_export_format_of (output, &request->compression);
   if (id != NULL)

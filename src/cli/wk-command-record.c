@@ -7,6 +7,7 @@
 #include "wk-config-text.h"
 #include "wk-error.h"
 #include "wk-local-recording.h"
+#include "wk-save.h"
 
 /* As typed. */
 typedef struct
@@ -211,16 +212,9 @@ split_list (const char *text)
 static gboolean
 check_output (const Typed *typed, GError **error)
 {
-  GStatBuf output;
-  GStatBuf config;
-
   if (typed->output != NULL && (g_str_equal (typed->output, "-") || *typed->output == '\0'))
     return wk_cli_refuse (error, _("--output takes a file or a folder"));
-  if (typed->output != NULL && typed->config != NULL && g_stat (typed->output, &output) == 0 &&
-      g_stat (typed->config, &config) == 0 && output.st_dev == config.st_dev &&
-      output.st_ino == config.st_ino)
-    return wk_cli_refuse (error, _("The trace would overwrite the config"));
-  return TRUE;
+  return typed->output == NULL || wk_save_check_target (typed->output, typed->config, error);
 }
 
 static WkRecordingTarget

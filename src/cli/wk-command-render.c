@@ -65,9 +65,8 @@ check_options (Options *options, const WkCli *cli, GError **error)
     return wk_cli_refuse (error, _("Name the picture to write with -o, such as -o timeline.png"));
 
   options->format = wk_picture_format_of (options->output);
-  if (wk_cli_is_input (cli, options->output))
-    return wk_cli_refuse (error,
-                          _("The picture would overwrite the trace: choose another name for -o"));
+  if (!wk_cli_check_output (cli, options->output, error))
+    return FALSE;
   if (options->format == WK_N_PICTURE_FORMATS)
     return wk_cli_refuse (error, _("The picture’s name must end in .png, .svg or .pdf"));
   return check_size (options->width,

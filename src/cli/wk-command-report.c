@@ -50,9 +50,8 @@ check_options (const WkCli *cli, Job *job, GError **error)
     g_clear_pointer (&job->path, g_free);
   if (job->html && cli->format == WK_FORMAT_JSON)
     return wk_cli_refuse (error, _("Choose --json or --html, not both"));
-  if (job->path != NULL && wk_cli_is_input (cli, job->path))
-    return wk_cli_refuse (error,
-                          _("The report would overwrite a trace: choose another name for -o"));
+  if (!wk_cli_check_output (cli, job->path, error))
+    return FALSE;
   for (WkBudget budget = 0; budget < WK_N_BUDGETS; budget++)
     if (!wk_budget_parse (budget, job->typed[budget], &job->limits[budget], error))
       return FALSE;

@@ -11,7 +11,6 @@ export_sources = files(
   'wk-kernel-text.c',
   'wk-output.c',
   'wk-quoting.c',
-  'wk-save.c',
 )
 
 export_deps = [sql_dep, gio_unix_dep, zstd_dep]

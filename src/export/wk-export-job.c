@@ -86,8 +86,9 @@ wk_export_job_step (WkExportJob *job, guint64 done, guint64 total)
 gboolean
 wk_trace_is_kernel_text (const WkTrace *trace)
 {
-  return g_strv_contains ((const char *[]){ "ftrace", "systrace", "trace.dat", NULL },
-                          wk_trace_string (trace, trace->summary->format));
+  return wk_trace_has_format (trace, WK_FTRACE_FORMAT) ||
+         wk_trace_has_format (trace, WK_SYSTRACE_FORMAT) ||
+         wk_trace_has_format (trace, WK_DAT_FORMAT);
 }
 
 gboolean

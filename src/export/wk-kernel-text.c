@@ -17,10 +17,8 @@ rule_of (const WkTrace *trace, guint32 type)
 gboolean
 wk_trace_has_kernel_lines (const WkTrace *trace)
 {
-  const char *format = wk_trace_string (trace, trace->summary->format);
-
-  if (!wk_trace_is_kernel_text (trace) && !g_str_equal (format, "perfetto") &&
-      !g_str_equal (format, "json"))
+  if (!wk_trace_is_kernel_text (trace) && !wk_trace_has_format (trace, WK_PERFETTO_FORMAT) &&
+      !wk_trace_has_format (trace, WK_JSON_FORMAT))
     return FALSE;
   for (guint32 type = 0; type < trace->n_event_types; type++)
     if (trace->event_types[type].is_kernel)

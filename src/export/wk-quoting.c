@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "wk-text.h"
+
 static const char *
 skip_digits (const char *text)
 {
@@ -40,13 +42,20 @@ append_escaped (GString *out,
     {
       const gunichar c = (guchar) *at < 0x80 ? (gunichar) *at : g_utf8_get_char (at);
 
-      if (c >= 0xa0 || g_ascii_isalnum (c) || (c >= ' ' && c < 0x7f && !strchr (special, *at)))
+      if (c >= 0xa0 ? !wk_unichar_steers (c)
+                    : g_ascii_isalnum (c) || (c >= ' ' && c < 0x7f && !strchr (special, *at)))
         continue;
       g_string_append_len (out, plain, at - plain);
       escape (out, c);
       plain = g_utf8_next_char (at);
     }
   g_string_append_len (out, plain, at - plain);
+}
+
+static void
+spell_out (GString *out, gunichar c)
+{
+  g_string_append_printf (out, c <= 0xff ? "\\x%02x" : "\\u%04x", c);
 }
 
 /* ---- CSV ---- */
@@ -60,7 +69,7 @@ escape_csv (GString *out, gunichar c)
   else if (c == '\n' || c == '\t')
     g_string_append_c (out, (char) c);
   else
-    g_string_append_printf (out, "\\x%02x", c);
+    spell_out (out, c);
 }
 
 static void
@@ -107,8 +116,8 @@ escape_markdown (GString *out, gunichar c)
 {
   if (c == '\n')
     g_string_append (out, "<br>");
-  else if (g_unichar_iscntrl (c))
-    g_string_append_printf (out, "\\\\x%02x", c);
+  else if (g_unichar_iscntrl (c) || wk_unichar_steers (c))
+    spell_out (g_string_append_c (out, '\\'), c);
   else
     g_string_append_c (g_string_append_c (out, '\\'), (char) c);
 }

@@ -25,7 +25,7 @@ static const struct
   const WkEventDecoder *decoders[N_ORIGINS];
 } formats[] = {
   { WK_PERFETTO_FORMAT, { &wk_packet_decoder, &wk_ftrace_decoder } },
-  { "json", { &wk_json_decoder, &wk_json_kernel_decoder } },
+  { WK_JSON_FORMAT, { &wk_json_decoder, &wk_json_kernel_decoder } },
   { WK_ART_FORMAT, { &wk_art_decoder, &wk_art_decoder } },
   { WK_MATRIX_FORMAT, { &wk_matrix_decoder, &wk_matrix_decoder } },
   { WK_PERF_FORMAT, { &wk_perf_decoder, &wk_perf_decoder } },

@@ -10,6 +10,7 @@
 #include "systrace/wk-systrace.h"
 #include "wk-error.h"
 #include "wk-head.h"
+#include "wk-message.h"
 #include "json/wk-json.h"
 
 typedef struct
@@ -123,7 +124,7 @@ describe_source (const WkImport *import)
       wk_string_pool_add_string (import->strings, wk_source_wrappings (import->source));
   summary->member = wk_string_pool_add_string (import->strings, wk_source_member (import->source));
   if (damage != NULL)
-    wk_builder_count (import->builder, WK_FAULT_DAMAGED_WRAPPING, 1, 0, damage, strlen (damage));
+    wk_builder_count_cause (import->builder, WK_FAULT_DAMAGED_WRAPPING, 1, damage);
   if (others > 0)
     wk_builder_count (import->builder, WK_FAULT_OTHER_MEMBERS, others, 0, NULL, 0);
 }
@@ -136,8 +137,8 @@ find_recoding (const WkSource *source, const guint8 *head, gsize length)
     return NULL;
   for (gsize i = 0; i < length; i++)
     if (head[i] < '\a')
-      return _("This is binary data that was saved as UTF-16 text, which destroys it. "
-               "PowerShell’s “>” does that. Copy the file with “adb pull” instead.");
+      return N_ ("This is binary data that was saved as UTF-16 text, which destroys it. "
+                 "PowerShell’s “>” does that. Copy the file with “adb pull” instead.");
   return NULL;
 }
 
@@ -149,7 +150,7 @@ blame_damage (const char *damage, GError **error)
                           g_error_matches (*error, WK_ERROR, WK_ERROR_NOT_A_TRACE)))
     return;
   g_clear_error (error);
-  g_set_error_literal (error, WK_ERROR, WK_ERROR_DAMAGED, damage);
+  wk_message_blame (damage, error);
 }
 
 gboolean

@@ -27,7 +27,7 @@ typedef struct WkMethodCalls WkMethodCalls;
 typedef struct WkSpans WkSpans;
 typedef struct WkSamples WkSamples;
 
-/* A thread while it is being built. What most events touch comes first, in three lines of the
+/* A thread while it is being built. What most events touch comes first, in four lines of the
  * cache. */
 typedef struct
 {

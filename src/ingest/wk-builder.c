@@ -2,6 +2,7 @@
 
 #include "wk-builder-private.h"
 #include "wk-error.h"
+#include "wk-message.h"
 
 #define SORT_RUN_RECORDS (32 * 1024)
 #define RECORDS_AHEAD 30
@@ -377,12 +378,20 @@ wk_builder_count (
 }
 
 void
+wk_builder_count_cause (WkBuilder *builder, WkFault fault, guint64 count, const char *cause)
+{
+  if (builder->summary.faults[fault].count == 0)
+    builder->summary.faults[fault].has_cause = cause != NULL;
+  wk_builder_count (builder, fault, count, 0, cause, cause != NULL ? strlen (cause) : 0);
+}
+
+void
 wk_builder_count_at (
     WkBuilder *builder, WkFault fault, guint64 count, guint64 offset, const char *cause)
 {
   if (builder->summary.faults[fault].count == 0)
     builder->summary.faults[fault].first_byte = offset + 1;
-  wk_builder_count (builder, fault, count, 0, cause, cause != NULL ? strlen (cause) : 0);
+  wk_builder_count_cause (builder, fault, count, cause);
 }
 
 static void
@@ -494,6 +503,7 @@ refuse_empty (const WkBuilder *builder, GError **error)
   const WkFaultCount *faults = builder->summary.faults;
   g_autofree char *unknown =
       wk_string_pool_dup (builder->strings, faults[WK_FAULT_UNKNOWN_PACKET].first_text);
+  g_autofree char *kind = wk_message_translate (unknown);
 
   if (faults[WK_FAULT_CUT_FILE].count > 0)
     g_set_error_literal (error, WK_ERROR, WK_ERROR_EMPTY,
@@ -506,7 +516,7 @@ refuse_empty (const WkBuilder *builder, GError **error)
     /* Translators: a data source, such as "linux.perf". */
     g_set_error (error, WK_ERROR, WK_ERROR_EMPTY,
                  _("The trace holds only data that this version does not show, such as %s."),
-                    unknown);
+                    kind);
   else
     g_set_error_literal (error, WK_ERROR, WK_ERROR_EMPTY, _("The trace holds no events."));
   return FALSE;

@@ -41,7 +41,10 @@ WkSummary *wk_builder_summary (WkBuilder *builder);
 void wk_builder_count (
     WkBuilder *builder, WkFault fault, guint64 count, guint64 line, const char *text, gsize length);
 
-/* The same, for a file with no lines. @offset counts from 0; @cause may be NULL. */
+/* The same with a @cause, which is never the file's text: see wk-message.h. It may be NULL. */
+void wk_builder_count_cause (WkBuilder *builder, WkFault fault, guint64 count, const char *cause);
+
+/* The same with a place, in a file with no lines. @offset counts from 0. */
 void wk_builder_count_at (
     WkBuilder *builder, WkFault fault, guint64 count, guint64 offset, const char *cause);
 

@@ -6,6 +6,7 @@
 
 #include "wk-codec.h"
 #include "wk-file-stream.h"
+#include "wk-message.h"
 
 #define TAR_MAGIC_OFFSET 257
 
@@ -126,9 +127,9 @@ describe_damage (WkArchive *archive)
 
   if (archive->starved)
     /* Translators: %s is zip or tar. */
-    return g_strdup_printf (_("The %s archive is cut short."), archive->format);
+    return wk_message_new (N_ ("The %s archive is cut short."), archive->format, NULL);
   /* Translators: the first %s is zip or tar, and the second the cause, in English. */
-  return g_strdup_printf (_("The %s archive is damaged (%s)."), archive->format, valid);
+  return wk_message_new (N_ ("The %s archive is damaged (%s)."), archive->format, valid);
 }
 
 static void

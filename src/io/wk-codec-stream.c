@@ -31,15 +31,16 @@ set_damage (CodecStream *self, WkCodecResult result)
 
   if (result == WK_CODEC_MORE)
     /* Translators: the first %s is a format, such as gzip, and the second a number. */
-    wk_stream_set_damage (stream, _("The %s data is cut short at byte %s."), stream->name, place);
+    wk_stream_set_damage (stream, N_ ("The %s data is cut short at byte %s."), stream->name, place);
   else if (result == WK_CODEC_END)
     /* Translators: the first %s is a format, such as gzip, and the second a number. */
-    wk_stream_set_damage (stream, _("The %s data ends at byte %s, and what follows was not read."),
-                                     stream->name, place);
+    wk_stream_set_damage (stream,
+                          N_ ("The %s data ends at byte %s, and what follows was not read."),
+                          stream->name, place);
   else
     /* Translators: the first %s is a format, such as gzip, and the second a number. */
-    wk_stream_set_damage (stream, _("The %s data is damaged at or before byte %s."), stream->name,
-                                     place);
+    wk_stream_set_damage (stream, N_ ("The %s data is damaged at or before byte %s."), stream->name,
+                          place);
 }
 
 /* Passes over the padding after a member, and ends the stream unless another member follows. */

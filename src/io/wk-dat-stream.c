@@ -48,8 +48,10 @@ dat_fill (WkStream *stream, guint8 *buffer, gsize size, GError **error)
   guint32 outcome = self->report->outcome;
 
   if (length == 0 && outcome != WK_DAT_WHOLE)
-    wk_stream_set_damage (stream, "%s",
-                          _(damage_by_outcome[outcome < G_N_ELEMENTS (damage_by_outcome) ? outcome : WK_DAT_STOPPED]));
+    wk_stream_set_damage (
+        stream,
+        damage_by_outcome[outcome < G_N_ELEMENTS (damage_by_outcome) ? outcome : WK_DAT_STOPPED],
+        NULL, NULL);
   return length;
 }
 

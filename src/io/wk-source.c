@@ -12,6 +12,7 @@
 #include "wk-dat-stream.h"
 #include "wk-error.h"
 #include "wk-file-stream.h"
+#include "wk-message.h"
 
 #define MAX_WRAPPINGS 8
 
@@ -124,14 +125,6 @@ add_dat (WkSource *source, GError **error)
   return text != NULL;
 }
 
-static gboolean
-fail_if_damaged (const char *damage, GError **error)
-{
-  if (damage != NULL)
-    g_set_error_literal (error, WK_ERROR, WK_ERROR_DAMAGED, damage);
-  return damage != NULL;
-}
-
 /* Unwraps the member that is the innermost stream. Fails if it is no trace. */
 static gboolean
 try_member (WkSource *source, guint depth, GError **error)
@@ -145,7 +138,7 @@ try_member (WkSource *source, guint depth, GError **error)
        (source->accept == NULL || source->accept (source->head, source->head_length))))
     return TRUE;
 
-  if (!fail_if_damaged (wk_stream_damage (source->stream), error))
+  if (!wk_message_blame (wk_stream_damage (source->stream), error))
     g_set_error_literal (error, WK_ERROR, WK_ERROR_NOT_A_TRACE, "");
   return FALSE;
 }
@@ -162,9 +155,9 @@ explain_no_trace (const WkSource *source,
   if (counts.encrypted > 0)
     g_set_error_literal (error, WK_ERROR, WK_ERROR_DAMAGED,
                          _("The archive is protected by a password. Unpack it first."));
-  else if (fail_if_damaged (wk_stream_damage (source->stream), error) ||
-           fail_if_damaged (member_damage, error) ||
-           fail_if_damaged (wk_archive_damage (archive), error))
+  else if (wk_message_blame (wk_stream_damage (source->stream), error) ||
+           wk_message_blame (member_damage, error) ||
+           wk_message_blame (wk_archive_damage (archive), error))
     return;
   else if (counts.files == 0)
     g_set_error_literal (error, WK_ERROR, WK_ERROR_NOT_A_TRACE, _("The archive holds no files."));
@@ -208,7 +201,7 @@ enter_archive (WkSource *source, const char *format, guint depth, GError **error
         }
       if (refusal->code == WK_ERROR_DAMAGED && member_damage == NULL)
         member_damage =
-            g_strdup_printf ("%s: %s", wk_archive_member_name (archive), refusal->message);
+            wk_message_new ("%s: %s", wk_archive_member_name (archive), refusal->message);
     }
   return FALSE;
 }
@@ -227,7 +220,7 @@ unwrap (WkSource *source, guint depth, GError **error)
         return FALSE;
       source->head_length = MIN (source->head_length, WK_SOURCE_HEAD_SIZE);
       if (source->head_length == 0)
-        return !fail_if_damaged (wk_stream_damage (source->stream), error);
+        return !wk_message_blame (wk_stream_damage (source->stream), error);
 
       format = wk_archive_detect (source->head, source->head_length);
       if (format != NULL)

@@ -26,7 +26,7 @@ const guint8 *wk_source_head (const WkSource *source, gsize *length);
 
 /* Fills @buffer, short only at the end of the content. Returns -1 when cancelled, past a limit or
  * on an I/O error. A cut or damaged wrapping is no error: the content ends early, and
- * wk_source_damage () says why. */
+ * wk_source_damage () says why, as in wk-message.h. */
 gssize wk_source_read (WkSource *source, void *buffer, gsize size, GError **error);
 
 /* Whether this is a regular file whose byte N is byte N of the content, so it can be read again. */

@@ -4,6 +4,7 @@
 
 #include "wk-error.h"
 #include "wk-expansion.h"
+#include "wk-message.h"
 
 #define BUFFER_SIZE ((gsize) 128 * 1024)
 
@@ -134,17 +135,11 @@ wk_stream_read (WkStream *stream, guint8 *buffer, gsize size, GError **error)
 }
 
 void
-wk_stream_set_damage (WkStream *stream, const char *format, ...)
+wk_stream_set_damage (WkStream *stream, const char *id, const char *first, const char *second)
 {
-  va_list arguments;
-
   stream->ended = TRUE;
-  if (stream->damage != NULL)
-    return;
-
-  va_start (arguments, format);
-  stream->damage = g_strdup_vprintf (format, arguments);
-  va_end (arguments);
+  if (stream->damage == NULL)
+    stream->damage = wk_message_new (id, first, second);
 }
 
 const char *

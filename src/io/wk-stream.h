@@ -41,7 +41,7 @@ struct WkStream
   WkStreamContext *context;
   WkStream *outer;  /* NULL for the file */
   const char *name; /* of the wrapping; NULL for one that the user need not hear of */
-  char *damage;     /* why it ended early, or NULL */
+  char *damage;     /* why it ended early, as in wk-message.h; or NULL */
   gboolean ended;
 
   guint8 *buffer; /* bytes [start, end) were peeked at and not yet consumed */
@@ -62,8 +62,8 @@ void wk_stream_consume (WkStream *stream, gsize length);
 /* Fills @buffer, short only at the end. Returns -1 on an error. */
 gssize wk_stream_read (WkStream *stream, guint8 *buffer, gsize size, GError **error);
 
-/* Ends @stream early, for the reason in a translated sentence. */
-void wk_stream_set_damage (WkStream *stream, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* Ends @stream early, for a reason that is given as to wk_message_new (). */
+void wk_stream_set_damage (WkStream *stream, const char *id, const char *first, const char *second);
 
 /* The outermost damage in the chain, which is the cause of any further in, or NULL. */
 const char *wk_stream_damage (const WkStream *stream);

@@ -1,7 +1,6 @@
 load_sources = files(
   'wk-cache.c',
   'wk-derived.c',
-  'wk-event-filter.c',
   'wk-file-state.c',
   'wk-load.c',
   'wk-process-loads.c',
@@ -15,7 +14,7 @@ index_version = vcs_tag(
   output: 'wk-index-version.h',
   command: [
     'sh', '-c',
-    'cd "$0" && find base io dat store ingest import analysis load -name "*.[ch]" | LC_ALL=C sort | xargs cat | sha256sum | cut -c -32',
+    'cd "$0" && find base io dat store ingest import analysis load ../subprojects/wire/include ../subprojects/wire/src -name "*.[ch]" | LC_ALL=C sort | xargs cat | sha256sum | cut -c -32',
     meson.project_source_root() / 'src',
   ],
 )

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "wk-matrix-reports.h"
 #include "wk-navigate.h"
 #include "wk-save.h"
 #include "wk-stored-selection.h"
@@ -193,7 +194,8 @@ wk_place_file_write (const char *path,
 {
   g_autoptr (JsonObject) root = wk_user_file_new_root (&wk_place_format);
 
-  if (!wk_save_check_target (path, tree->trace->path, error))
+  if (!wk_save_check_target (path, tree->trace->path, error) ||
+      !wk_save_check_target (path, wk_trace_mapping (tree->trace), error))
     return FALSE;
   json_object_set_object_member (root, "trace", wk_identity_to_json (trace, FALSE));
   json_object_set_array_member (root, "notes", wk_notes_to_json (notes, FALSE));

@@ -1,5 +1,6 @@
 query_sources = files(
   'wk-cell.c',
+  'wk-event-filter.c',
   'wk-navigate.c',
   'wk-pattern.c',
   'wk-search-arguments.c',

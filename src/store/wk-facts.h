@@ -29,7 +29,7 @@ WkPacketTotals wk_trace_packet_totals (const WkTrace *trace);
 static inline gboolean
 wk_trace_is_perfetto (const WkTrace *trace)
 {
-  return g_str_equal (wk_trace_string (trace, trace->summary->format), "perfetto");
+  return wk_trace_has_format (trace, WK_PERFETTO_FORMAT);
 }
 
 /* Returns NULL if the trace has no such property. */

@@ -76,6 +76,7 @@ typedef struct
   guint64 first_byte;    /* the same, where the file has no lines */
   WkStringId first_text; /* that line, shortened, or a cause */
   WkEventId first_event; /* or WK_NONE */
+  guint64 has_cause;     /* .first_text is one, as in wk-message.h */
 } WkFaultCount;
 
 typedef struct

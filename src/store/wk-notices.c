@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "wk-facts.h"
+#include "wk-message.h"
 #include "wk-missing.h"
 
 typedef struct
@@ -166,8 +167,10 @@ add_faults (GArray *notices, const WkTrace *trace, WkNoticeKind kind)
       if (counted->count == 0 || faults[fault].info.is_warning != (kind == WK_NOTICE_WARNING))
         continue;
       notice.text = describe (fault, counted);
-      notice.example =
-          counted->first_text != 0 ? wk_trace_string (trace, counted->first_text) : NULL;
+      if (counted->first_text != 0)
+        notice.example = wk_trace_string (trace, counted->first_text);
+      if (counted->first_text != 0 && counted->has_cause)
+        notice.example = notice.cause = wk_message_translate (notice.example);
       notice.event = counted->first_event;
       g_array_append_val (notices, notice);
     }
@@ -185,6 +188,7 @@ static void
 clear_notice (gpointer notice)
 {
   g_free (((WkNotice *) notice)->text);
+  g_free (((WkNotice *) notice)->cause);
 }
 
 static gboolean

@@ -17,9 +17,10 @@ typedef struct
   const char *id; /* never translated */
   guint64 count;  /* 0 where there is nothing to count */
   char *text;     /* plain text; names the first line's number, if there is one */
-  const char
-      *example;    /* that line, or the config that records what is missing; borrowed; or NULL */
+  /* That line, the cause, or the config that records what is missing. Borrowed; or NULL. */
+  const char *example;
   WkEventId event; /* the first event concerned, or WK_NONE */
+  char *cause;     /* or NULL */
 } WkNotice;
 
 /* Returns: (transfer full) (element-type WkNotice): warnings first. */

@@ -6,6 +6,7 @@
 #include <gio/gio.h>
 
 #include "wk-faults.h"
+#include "wk-formats.h"
 #include "wk-model.h"
 #include "wk-narrow.h"
 #include "wk-string-pool.h"
@@ -32,7 +33,7 @@ typedef struct
   WkTime stale_time;   /* from a few stale events to the rest, if that is most of the trace */
   guint64 source_size; /* bytes of content, unwrapped */
   guint64 n_slices;
-  WkStringId format;    /* "systrace", "ftrace", "trace.dat", "perfetto", "json" */
+  WkStringId format;    /* one of wk-formats.h */
   WkStringId wrappings; /* as wk_source_wrappings () */
   WkStringId member;    /* as wk_source_member () */
   guint32 clock;        /* WkClock */
@@ -133,6 +134,12 @@ static inline const char *
 wk_trace_string (const WkTrace *trace, WkStringId id)
 {
   return id < trace->n_strings ? trace->string_bytes + trace->string_entries[id].offset : "";
+}
+
+static inline gboolean
+wk_trace_has_format (const WkTrace *trace, const char *format)
+{
+  return g_str_equal (wk_trace_string (trace, trace->summary->format), format);
 }
 
 /* Returns the id of @text, or WK_NONE. It scans every string. */

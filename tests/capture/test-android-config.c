@@ -122,7 +122,7 @@ a_config_file_reads_the_same_however_it_was_saved (void **state)
   assert_fails ("\x0a\x03\x08\x01\x10", "record --config $T", 1, "is not a text config");
   assert_fails ("duration_ms: 5\n", "record --config $T", 1, "names no data source");
   assert_fails ("", "record --config nowhere.txt", 1, "nowhere.txt: ");
-  assert_fails ("a", "record --config $T -o $T", 2, "would overwrite the config");
+  assert_fails ("a", "record --config $T -o $T", 2, "would overwrite trace.txt");
 }
 
 static void

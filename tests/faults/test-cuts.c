@@ -11,16 +11,19 @@
 
 #define PADDING 8
 
-/* What a cut may leave out, but must not alter. A slice's end and a sum may rightly differ. */
+/* What a cut may leave out, but must not alter. A slice's end and a sum may rightly differ, and
+ * a function's name may come later in the file. */
 #define FACTS                                                                                      \
   "SELECT 'slice', ts, name FROM slice UNION ALL SELECT 'counter', ts, value FROM counter "        \
-  "UNION ALL SELECT 'field', key, display_value FROM args"
+  "UNION ALL SELECT 'field', key, display_value FROM args WHERE display_value <> '[unknown]'"
+
+static const char *const any_cut[] = { "damaged_container", "cut_file", "cut_page", "unended_line",
+                                       NULL };
+static const char *const cut_line[] = { "unended_line", NULL };
 
 static gboolean
-tells_of_cut (const WkTrace *trace)
+warns_of (const WkTrace *trace, const char *const *ids)
 {
-  static const char *const ids[] = { "damaged_container", "cut_file", "cut_page", "unended_line",
-                                     NULL };
   g_autoptr (GArray) notices = wk_trace_notices (trace);
 
   for (guint i = 0; i < notices->len; i++)
@@ -63,7 +66,7 @@ check_cuts (const char *what, GBytes *content, gboolean has_end)
   g_auto (GStrv) facts = NULL;
 
   assert_non_null (whole);
-  assert_false (tells_of_cut (whole));
+  assert_false (warns_of (whole, any_cut));
   all = wk_sql_test_ask (whole, FACTS, NULL);
   facts = g_strsplit (all, ";", -1);
 
@@ -83,22 +86,24 @@ check_cuts (const char *what, GBytes *content, gboolean has_end)
           continue;
         }
       assert_true (trace->n_events <= whole->n_events);
-      if (tells_of_cut (trace))
-        continue;
       rows = wk_sql_test_ask (trace, FACTS, NULL);
-      if (has_end && !g_str_equal (rows, all))
+      if (has_end && !warns_of (trace, any_cut) && !g_str_equal (rows, all))
         fail_msg ("%s, cut to %zu bytes, does not say so", what, size);
+      /* That warning says that the last line may be wrong. Shorter cuts hold the others to account.
+       */
+      if (warns_of (trace, cut_line))
+        continue;
       shown = g_strsplit (rows, ";", -1);
       for (char **fact = shown; *fact != NULL; fact++)
         if (!g_strv_contains ((const char *const *) facts, *fact))
-          fail_msg ("%s, cut to %zu bytes, shows %s and no warning", what, size, *fact);
+          fail_msg ("%s, cut to %zu bytes, shows %s", what, size, *fact);
     }
   g_bytes_unref (content);
   wk_assert_no_litter (0);
 }
 
 static void
-a_cut_file_shows_nothing_false_without_a_warning (void **state)
+a_cut_file_shows_nothing_false (void **state)
 {
   static const char *const with_end[] = { "trace.dat",   "trace.json",       "art.trace",
                                           "matrix.json", "simpleperf.trace", NULL };
@@ -133,7 +138,7 @@ int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    cmocka_unit_test_setup (a_cut_file_shows_nothing_false_without_a_warning, wk_litter_set_up),
+    cmocka_unit_test_setup (a_cut_file_shows_nothing_false, wk_litter_set_up),
     cmocka_unit_test_setup (a_cut_container_says_so, wk_litter_set_up),
   };
 

@@ -1,4 +1,4 @@
-/* Input past each limit of docs/limits.md, under a cap on memory and on CPU time. Most of what is
+/* Input past the limits of docs/limits.md, under a cap on memory and on CPU time. Most of what is
  * to be refused has no end, so a missing limit runs into a cap. */
 
 #include "../tracegen/sim-proto.h"
@@ -64,6 +64,14 @@ too_many_of_anything_are_refused_before_the_input_ends (void **state)
     { "echo 'a 5 1.000000: 1 cpu-clock:';" ENDLESS ("\\t1 f (m)"), "more than a million frames",
       SMALL_HEAP },
     { FOLDED LINES ("20", "a;b 900000000000000000"), "weights add up to more", SMALL_HEAP },
+    { "printf '*version\\n3\\n*methods\\n';" ENDLESS ("0x%x\\tC\\tm\\t()V"),
+      "more than four million methods", LARGE_HEAP },
+    { ENDLESS ("{" KEY ("tag") TEXT ("Trace_EvilMethod") "," KEY ("time") "%d," KEY ("stack")
+                   TEXT ("0,7,1,%d") "}"),
+      "more than a million reports", LARGE_HEAP },
+    { LINES ("3000", "{" KEY ("tag") TEXT ("Trace_EvilMethod") "," KEY ("time") "%d," KEY ("stack")
+                         TEXT ("0,7,1,2000000000") "}"),
+      "more than 146 years", SMALL_HEAP },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -177,6 +185,38 @@ a_name_of_any_length_is_cut_between_characters (void **state)
   assert_true (g_str_has_suffix (name, "线…"));
 }
 
+static void
+a_java_heap_without_end_is_refused (void **state)
+{
+  enum
+  {
+    TRACE_PACKET = 1,
+    PACKET_TIMESTAMP = 8,
+    PACKET_GRAPH = 56,
+    GRAPH_PID = 1,
+    GRAPH_FIELD_NAME = 4,
+    GRAPH_CONTINUED = 5
+  };
+  g_autofree char *filling = g_strnfill (MEBIBYTE / 16, 'x');
+  g_autoptr (GString) graph = g_string_new (NULL);
+  g_autoptr (GString) packet = g_string_new (NULL);
+  g_autoptr (GString) trace = g_string_new (NULL);
+  g_autofree char *path = NULL;
+
+  for (guint i = 0; i < 256; i++)
+    {
+      sim_proto_number (graph, GRAPH_PID, 5);
+      sim_proto_number (graph, GRAPH_CONTINUED, 1);
+      sim_proto_text (graph, GRAPH_FIELD_NAME, filling);
+      sim_proto_number (packet, PACKET_TIMESTAMP, 1);
+      sim_proto_take (packet, PACKET_GRAPH, graph);
+      sim_proto_take (trace, TRACE_PACKET, packet);
+    }
+  path = wk_test_write ("input", trace->str, (gssize) trace->len);
+  g_setenv ("F", path, TRUE);
+  check (&(Case){ "while cat \"$F\"; do :; done;", "larger than 2 GiB", SMALL_HEAP }, 1);
+}
+
 int
 main (void)
 {
@@ -185,6 +225,7 @@ main (void)
     cmocka_unit_test (what_is_too_long_or_too_deep_is_skipped_and_counted),
     cmocka_unit_test (data_that_expands_without_measure_is_refused),
     cmocka_unit_test (too_many_writers_are_refused),
+    cmocka_unit_test (a_java_heap_without_end_is_refused),
     cmocka_unit_test (a_name_of_any_length_is_cut_between_characters),
   };
 

@@ -66,6 +66,7 @@ check_csv (const char *text)
   guint n_cells = 0;
 
   check_characters (text, "\n\t");
+  assert_null (g_utf8_strchr (text, -1, RIGHT_TO_LEFT_OVERRIDE));
   for (const char *at = text; *at != '\0'; at++)
     {
       is_quoted ^= *at == '"';
@@ -164,7 +165,6 @@ names_stay_text_in_all_that_is_said_of_a_late_frame (void **state)
     { "compare \"$F\" \"$F\" --all --csv", check_csv },
     { "compare \"$F\" \"$F\" --json", check_json },
     { "compare \"$F\" \"$F\" --flame \"$T.svg\" >/dev/null && cat \"$T.svg\"", check_svg },
-    { "render \"$F\" -o \"$T.svg\" && echo '<!-- odd -->' | cat \"$T.svg\" -", check_svg },
     { "export \"$F\" --format csv -o -", check_csv },
     { "export \"$F\" --format json -o -", check_json },
     { "export \"$F\" --format ftrace -o -", check_lines },
@@ -196,6 +196,19 @@ names_stay_text_in_every_view_of_calls (void **state)
 
   RUN_COMMANDS ("perfetto.textproto", commands);
   RUN_COMMANDS ("matrix.json", of_matrix);
+}
+
+/* Its letters are outlines. */
+static void
+no_name_is_in_the_markup_of_a_picture (void **state)
+{
+  g_auto (Run) run = { 0 };
+
+  use_sample ("android.txt");
+  run = run_on ("", "render \"$F\" -o \"$T.svg\" && cat \"$T.svg\"");
+  assert_int_equal (run.status, 0);
+  check_svg (run.out);
+  assert_null (strstr (run.out, "1+odd"));
 }
 
 #define SLICE_NAMES "SELECT DISTINCT name FROM slice WHERE name LIKE '=%'"
@@ -272,6 +285,7 @@ main (void)
     cmocka_unit_test (the_names_of_every_format_stay_text),
     cmocka_unit_test (names_stay_text_in_all_that_is_said_of_a_late_frame),
     cmocka_unit_test (names_stay_text_in_every_view_of_calls),
+    cmocka_unit_test (no_name_is_in_the_markup_of_a_picture),
     cmocka_unit_test (exports_give_the_names_back_as_they_were),
     cmocka_unit_test (errors_quote_names_as_text),
   };

@@ -38,6 +38,7 @@ gui_dep = declare_dependency(
 
 gui_extras = {
   'names': [samples_dep],
+  'opening': [pack_dep],
   'record': [stand_in_dep, declare_dependency(link_args: '-Wl,--wrap=wk_local_record')],
 }
 
@@ -49,7 +50,7 @@ foreach name : gui_tests
     args: [wakeline, files('../../docs/keys.md'), gui_tools],
     suite: 'gui',
     env: test_env,
-    depends: [tracegen, example_trace, compiled_schemas],
+    depends: [tracegen, example_trace, compiled_schemas, wakeline_dat],
     timeout: 600,
   )
 endforeach

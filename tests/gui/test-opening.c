@@ -2,8 +2,10 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
+#include "wk-dat-writer.h"
 #include "wk-gui-pane.h"
 #include "wk-labels.h"
+#include "wk-list-pane.h"
 #include "wk-load.h"
 
 static void
@@ -221,6 +223,43 @@ no_pane_or_bar_needs_a_wide_window (void **state)
     }
 }
 
+static void
+a_trace_dat_that_crashes_its_library_opens_with_a_warning (void **state)
+{
+  WkDatWriter *writer = wk_dat_writer_new ((WkDatLayout){ .version = 6 });
+  const guint16 type = wk_dat_writer_add_format (
+      writer, "test", "e", WK_DAT_FIELD ("u64 a", 8, 8, 0) WK_DAT_FIELD ("u64 b", 16, 8, 0),
+      "\"%s\", __print_hex(REC->a, REC->b)");
+  g_autoptr (GBytes) file = NULL;
+  g_autofree char *path = NULL;
+
+  /* The second asks for far more bytes than the file has. */
+  wk_dat_writer_add (writer, (WkDatRecord){ .type = type, .n_numbers = 2, .numbers = { 1, 1 } });
+  wk_dat_writer_add (writer,
+                     (WkDatRecord){ .type = type, .n_numbers = 2, .numbers = { 1, G_MAXINT } });
+  file = wk_dat_writer_finish (writer);
+  path = wk_test_write ("trace.dat", g_bytes_get_data (file, NULL), g_bytes_get_size (file));
+
+  wk_gui_open (path);
+  assert_int_equal (wk_gui_trace ()->n_events, 1);
+  assert_non_null (wk_gui_find_label ("damaged"));
+}
+
+static void
+a_trace_with_no_tracks_opens_on_its_events (void **state)
+{
+  g_autofree char *path = wk_test_write ("function.txt",
+                                         "# tracer: function\n"
+                                         "a-5 [000] .... 1.000010: vfs_read <-ksys_read\n"
+                                         "a-5 [000] .... 1.000020: fput <-ksys_read\n",
+                                         -1);
+
+  wk_window_open_path (gui.window, path);
+  wk_gui_wait (wk_gui_status_is ("ready"));
+  wk_gui_wait (wk_gui_find_widget (WK_TYPE_LIST_PANE) != NULL);
+  assert_false (gtk_widget_get_mapped (GTK_WIDGET (gui.timeline)));
+}
+
 int
 main (void)
 {
@@ -230,11 +269,13 @@ main (void)
     wk_gui_test (a_second_trace_gets_a_tab_of_its_own),
     wk_gui_test (the_error_page_names_the_cause_and_what_opens),
     wk_gui_test (skipped_lines_are_counted_and_the_first_is_shown),
+    wk_gui_test (a_trace_dat_that_crashes_its_library_opens_with_a_warning),
     wk_gui_test (cancel_stops_a_load_that_waits_for_data),
     wk_gui_test (an_untouched_preview_gives_way_to_the_whole_trace),
     wk_gui_test (a_cancelled_preview_is_usable_and_the_rest_keeps_the_place),
     wk_gui_test (each_dialog_opens_with_its_content),
     wk_gui_test (no_pane_or_bar_needs_a_wide_window),
+    wk_gui_test (a_trace_with_no_tracks_opens_on_its_events),
   };
 
   return wk_gui_run_tests (tests);

@@ -304,6 +304,43 @@ causes_and_findings_are_tables_too (void **state)
   assert_copies ("copy-table-csv", "Time (ms),Share,Depth,Reason\n");
 }
 
+static void
+an_export_does_not_replace_the_mapping (void **state)
+{
+  static const char names[] = "7,1,com.example.Main onCreate ()V\n";
+  g_autofree char *mapping = wk_test_write ("names.json", names, -1);
+  g_autofree char *log = wk_test_write ("matrix.txt", "0,1048574,1,800\n1,7,1,700\n", -1);
+  g_autoptr (GFile) file = g_file_new_for_path (log);
+  g_autofree char *content = NULL;
+
+  wk_window_open (gui.window, file, mapping);
+  wk_gui_wait (wk_gui_status_is ("ready"));
+  wk_gui_activate ("export");
+  wk_gui_click_label ("Export…");
+  choose (mapping);
+  wk_gui_wait (wk_gui_find_label ("would overwrite names.json") != NULL);
+  wk_gui_click_label ("Close");
+  assert_true (g_file_get_contents (mapping, &content, NULL, NULL));
+  assert_string_equal (content, names);
+}
+
+static void
+a_profile_is_offered_as_sqlite_alone (void **state)
+{
+  GtkWidget *format;
+
+  wk_gui_open_text (
+      "a 5 1.000000: 1 cpu-clock:\n\t1 f (m)\n\na 5 1.001000: 1 cpu-clock:\n\t1 f (m)\n\n");
+  wk_gui_activate ("export");
+  wk_gui_wait ((format = wk_gui_find_widget (ADW_TYPE_COMBO_ROW)) != NULL);
+  assert_non_null (wk_gui_find_label ("Holds the tables of the SQL pane"));
+  adw_combo_row_set_selected (ADW_COMBO_ROW (format), 0);
+  wk_gui_wait (wk_gui_find_label ("only SQLite can hold") != NULL);
+  assert_false (gtk_widget_is_sensitive (wk_gui_find_label ("Export…")));
+  wk_gui_click_label ("Cancel");
+  wk_gui_wait (wk_gui_find_widget (ADW_TYPE_COMBO_ROW) == NULL);
+}
+
 int
 main (void)
 {
@@ -311,10 +348,12 @@ main (void)
     wk_gui_test (the_selection_is_exported_and_opens),
     wk_gui_test (a_bare_name_gets_its_extension_and_replaces_nothing_unasked),
     wk_gui_test (a_long_export_can_be_cancelled),
+    wk_gui_test (an_export_does_not_replace_the_mapping),
     wk_gui_test (a_picture_is_what_the_screen_shows),
     wk_gui_test (a_table_is_copied_with_its_names_as_text),
     wk_gui_test (every_event_is_saved_from_the_table_s_menu),
     wk_gui_test (causes_and_findings_are_tables_too),
+    wk_gui_test (a_profile_is_offered_as_sqlite_alone),
   };
 
   /* The file chooser names the program in the list of recent files. */

@@ -3,7 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "wk-dialogs.h"
+#include "wk-error.h"
 #include "wk-export.h"
+#include "wk-lookup.h"
 #include "wk-saving.h"
 
 typedef enum
@@ -119,6 +121,16 @@ on_accept (WkExportDialog *self)
 
 /* ---- The choices ---- */
 
+/* Only SQLite holds anything of such a trace. */
+static gboolean
+has_only_samples (const WkTrace *trace)
+{
+  for (WkTrackId id = 0; id < trace->n_tracks; id++)
+    if (!wk_track_mimics_slices (trace->tracks[id].type))
+      return FALSE;
+  return trace->n_profiles > 0;
+}
+
 static void
 on_format_changed (WkExportDialog *self)
 {
@@ -137,7 +149,12 @@ on_format_changed (WkExportDialog *self)
 
   if (self->trace == NULL || format >= WK_N_EXPORT_FORMATS)
     return;
-  gtk_widget_set_sensitive (self->accept, wk_export_check (self->trace, format, &error));
+  if (wk_export_check (self->trace, format, &error) && format != WK_EXPORT_SQLITE &&
+      has_only_samples (self->trace))
+    g_set_error_literal (
+        &error, WK_ERROR, WK_ERROR_USAGE,
+        _("The file has only stack samples or heaps, which only SQLite can hold"));
+  gtk_widget_set_sensitive (self->accept, error == NULL);
   gtk_label_set_text (self->about, error != NULL ? error->message : _(abouts[format]));
   gtk_widget_set_css_classes (GTK_WIDGET (self->about),
                               (const char *[]){ error != NULL ? "warning" : "dim-label", NULL });
@@ -189,7 +206,9 @@ offer_ranges (WkExportDialog *self, WkSession *session)
           (self->ranges[first].start == whole.start && self->ranges[first].end == whole.end)))
     first--;
   gtk_check_button_set_active (self->checks[first], TRUE);
-  adw_combo_row_set_selected (self->format, has_times ? WK_EXPORT_JSON : WK_EXPORT_SQLITE);
+  adw_combo_row_set_selected (self->format, has_times && !has_only_samples (self->trace)
+                                                ? WK_EXPORT_JSON
+                                                : WK_EXPORT_SQLITE);
   on_format_changed (self);
 }
 

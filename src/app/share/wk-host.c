@@ -1,6 +1,7 @@
 #include "wk-host.h"
 
 #include "wk-compare-window.h"
+#include "wk-matrix-reports.h"
 #include "wk-window.h"
 
 GtkWidget *
@@ -30,12 +31,25 @@ const char *
 wk_host_get_path (GtkWidget *host)
 {
   return WK_IS_PAGE (host) ? wk_page_get_path (WK_PAGE (host))
-                           : wk_compare_window_get_path (WK_COMPARE_WINDOW (host), WK_AFTER);
+                           : wk_compare_window_get_trace (WK_COMPARE_WINDOW (host), WK_AFTER)->path;
 }
 
-const char *
-wk_host_get_other_path (GtkWidget *host)
+static void
+add_inputs (GStrvBuilder *paths, const WkTrace *trace)
 {
-  return WK_IS_PAGE (host) ? NULL
-                           : wk_compare_window_get_path (WK_COMPARE_WINDOW (host), WK_BEFORE);
+  if (trace != NULL)
+    g_strv_builder_add_many (paths, trace->path, wk_trace_mapping (trace), NULL);
+}
+
+GStrv
+wk_host_dup_inputs (GtkWidget *host)
+{
+  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
+
+  if (WK_IS_PAGE (host))
+    add_inputs (paths, wk_session_get_trace (wk_page_get_session (WK_PAGE (host))));
+  else
+    for (WkSide side = 0; side < WK_N_SIDES; side++)
+      add_inputs (paths, wk_compare_window_get_trace (WK_COMPARE_WINDOW (host), side));
+  return g_strv_builder_end (paths);
 }

@@ -10,7 +10,8 @@ GtkWidget *wk_host_around (GtkWidget *widget);
 /* Shows plain @text in a toast. */
 void wk_host_message (GtkWidget *host, const char *text);
 
-/* The path of its trace, or NULL. In a comparison that is the side after, and the other is the side
- * before; a page has no other. */
+/* The path of its trace, or NULL. In a comparison that is the side after. */
 const char *wk_host_get_path (GtkWidget *host);
-const char *wk_host_get_other_path (GtkWidget *host);
+
+/* The paths of all its traces, and of their mappings. */
+GStrv wk_host_dup_inputs (GtkWidget *host);

@@ -17,8 +17,7 @@ struct WkSaving
   GApplication *application;
   char *path;
   char *name;
-  char *trace_path;
-  char *other_trace_path; /* or NULL */
+  GStrv inputs;
   GCancellable *cancellable;
   WkSavingFunc func;
   gpointer user_data;
@@ -67,10 +66,9 @@ save_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
   GError *error = NULL;
   GStatBuf status;
 
-  if (!wk_save_check_target (saving->path, saving->trace_path, &error) ||
-      (saving->other_trace_path != NULL &&
-       !wk_save_check_target (saving->path, saving->other_trace_path, &error)) ||
-      !wk_save (saving->path, write_file, saving, &error))
+  for (char **input = saving->inputs; *input != NULL && error == NULL; input++)
+    wk_save_check_target (saving->path, *input, &error);
+  if (error != NULL || !wk_save (saving->path, write_file, saving, &error))
     {
       g_task_return_error (task, error);
       return;
@@ -163,8 +161,7 @@ on_saved (GObject *source, GAsyncResult *result, gpointer user_data)
   g_object_unref (saving->cancellable);
   g_free (saving->path);
   g_free (saving->name);
-  g_free (saving->trace_path);
-  g_free (saving->other_trace_path);
+  g_strfreev (saving->inputs);
   g_free (saving->note);
   g_free (saving);
 }
@@ -184,8 +181,7 @@ wk_saving_start (gpointer host,
     .application = g_object_ref (g_application_get_default ()),
     .path = g_strdup (path),
     .name = g_filename_display_basename (path),
-    .trace_path = g_strdup (wk_host_get_path (host) != NULL ? wk_host_get_path (host) : ""),
-    .other_trace_path = g_strdup (wk_host_get_other_path (host)),
+    .inputs = wk_host_dup_inputs (host),
     .cancellable = cancellable != NULL ? g_object_ref (cancellable) : g_cancellable_new (),
     .func = func,
     .user_data = user_data,

@@ -48,7 +48,7 @@ wk_art_give_up (WkArtReader *reader)
 {
   wk_builder_count_at (reader->import->builder, WK_FAULT_BAD_PACKET, 1,
                        wk_feed_offset (&reader->feed) - 1,
-                       _("Nothing from there on can be read."));
+                       N_ ("Nothing from there on can be read."));
 }
 
 /* Returns FALSE if the content is cut. */

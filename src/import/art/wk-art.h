@@ -5,8 +5,6 @@
 #include "wk-event-decoder.h"
 #include "wk-import.h"
 
-#define WK_ART_FORMAT "art"
-
 gboolean wk_art_sniff (const guint8 *head, gsize length);
 gboolean wk_art_read (WkImport *import, GError **error);
 

@@ -35,11 +35,11 @@ wk_json_reader_lose (WkJsonReader *reader, WkSpan *text, WireJsonKind kind, cons
   const gboolean is_new = start >= reader->damage_end;
 
   if (is_new && kind == WIRE_JSON_ERROR && is_too_deep (text->at, stop))
-    count_damage (reader, start, _("It is deeper than 1,024 levels."));
+    count_damage (reader, start, N_ ("It is deeper than 1,024 levels."));
   else if (is_new && kind == WIRE_JSON_ERROR)
-    count_damage (reader, start, _("It is not valid JSON."));
+    count_damage (reader, start, N_ ("It is not valid JSON."));
   else if (is_new && kind == WIRE_JSON_MORE && stop - text->at >= (gssize) WK_JSON_LONGEST_EVENT)
-    count_damage (reader, start, _("It is longer than 64 MiB."));
+    count_damage (reader, start, N_ ("It is longer than 64 MiB."));
   else if (is_new && kind == WIRE_JSON_MORE)
     {
       reader->has_open_event = TRUE;
@@ -58,7 +58,7 @@ static gboolean
 recover (WkJsonReader *reader, const WkSpan *text, State state)
 {
   if (reader->has_open_event)
-    count_damage (reader, reader->open_event, _("It is not valid JSON."));
+    count_damage (reader, reader->open_event, N_ ("It is not valid JSON."));
   reader->has_open_event = FALSE;
   reader->damage_end = offset_of (reader, text->at);
   reader->state = state;

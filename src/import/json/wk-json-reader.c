@@ -2,6 +2,7 @@
 
 #include "wk-error.h"
 #include "wk-json-reader-private.h"
+#include "wk-message.h"
 
 #define LONGEST_FACTS (16 * WK_BLOCK_SIZE)
 
@@ -424,7 +425,8 @@ explain_no_events (const WkJsonReader *reader, GError **error)
 {
   const WkFaultCount *faults = wk_builder_summary (reader->sink.builder)->faults;
   const WkFaultCount *bad = &faults[WK_FAULT_BAD_EVENT];
-  g_autofree char *cause = wk_string_pool_dup (reader->sink.strings, bad->first_text);
+  g_autofree char *kept = wk_string_pool_dup (reader->sink.strings, bad->first_text);
+  g_autofree char *cause = wk_message_translate (kept);
 
   if (bad->count > 0)
     g_set_error (

@@ -1,7 +1,5 @@
 #include "wk-json-sink.h"
 
-#include <glib/gi18n.h>
-
 /* Facts are for a person to read, and some programs put whole tables among them. */
 #define MOST_FACTS 1000
 #define LONGEST_FACT 4096
@@ -160,7 +158,7 @@ read_note (WkJsonSink *sink, WkJsonNote *note)
       break;
     case WK_JSON_NOTE_FAULT:
       wk_builder_count_at (sink->builder, note->fault.kind, 1, note->fault.offset,
-                           note->fault.cause != NULL ? _(note->fault.cause) : NULL);
+                           note->fault.cause);
       break;
     }
 }

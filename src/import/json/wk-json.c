@@ -182,7 +182,7 @@ wk_json_read (WkImport *import, GError **error)
     return FALSE;
 
   summary = wk_builder_summary (import->builder);
-  summary->format = wk_string_pool_add_string (import->strings, "json");
+  summary->format = wk_string_pool_add_string (import->strings, WK_JSON_FORMAT);
   summary->source_size = reading.blocks.offset;
   if (reading.blocks.hit_limit)
     summary->extent =

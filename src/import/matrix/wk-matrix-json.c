@@ -136,7 +136,7 @@ take_rows (WkMatrixLog *log, WkSpan *text)
         }
       /* Where rows end in \n, one that ends with the line may have lost digits. */
       if (wk_matrix_take_row (text, &row) &&
-          !(wk_span_is_empty (*text) && log->current.has_escaped_rows))
+          !(wk_span_is_empty (*text) && (log->current.has_escaped_rows || log->may_be_cut)))
         {
           wk_matrix_log_add_row (log, row);
           continue;
@@ -218,7 +218,7 @@ take_value (WkMatrixLog *log, Key key, const WkMatrixQuote *quote, WkSpan *text)
       while (g_ascii_isalnum (wk_span_first (*text)) || wk_span_first (*text) == '.')
         text->at++;
       value.end = text->at;
-      if (!wk_span_is_empty (value))
+      if (!wk_span_is_empty (value) && !(wk_span_is_empty (*text) && log->may_be_cut))
         set_member (log, key, value, quote);
     }
   else if (key == KEY_STACK)

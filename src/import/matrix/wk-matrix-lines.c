@@ -8,6 +8,8 @@
 #include "wk-matrix-log.h"
 
 #define MOST_REPORTS 1000000
+/* Logcat cuts a message a little short of 4 KiB. */
+#define LONGEST_WHOLE_LINE 4000
 
 typedef struct
 {
@@ -257,6 +259,7 @@ read_line (Reading *reading, WkSpan line, gboolean is_last)
   WkMatrixLog *log = reading->log;
   gboolean is_row;
 
+  log->may_be_cut = is_last || wk_span_length (line) >= LONGEST_WHOLE_LINE;
   line = strip_decoration (line);
   if (wk_span_is_empty (line))
     return;

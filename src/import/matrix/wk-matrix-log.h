@@ -54,7 +54,8 @@ typedef struct
   WkImport *import;
   WkFileWriter rows; /* of WkMatrixRow */
   GArray *drafts;
-  guint64 line;                     /* the number of the one being read */
+  guint64 line;        /* the number of the one being read */
+  gboolean may_be_cut; /* that line, so a number that ends with it may have lost digits */
   char stamp[WK_MATRIX_STAMP_SIZE]; /* logcat's latest */
 
   /* Of the report being read. */

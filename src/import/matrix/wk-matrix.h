@@ -5,8 +5,6 @@
 #include "wk-event-decoder.h"
 #include "wk-import.h"
 
-#define WK_MATRIX_FORMAT "matrix"
-
 gboolean wk_matrix_sniff (const guint8 *head, gsize length);
 
 /* A log that shows no report yet, but may have some further on. */

@@ -6,6 +6,7 @@
 #include "wk-feed.h"
 #include "wk-head.h"
 #include "wk-matrix-reports.h"
+#include "wk-message.h"
 
 /* A line or two of banner may stand above the first method. */
 #define FIRST_LINES                                                                                \
@@ -78,8 +79,8 @@ read_mapping (WkMethods *methods, const WkImport *import, GError **error)
         wk_builder_count (import->builder, WK_FAULT_BAD_MAPPING_LINE, 1, number, line.at,
                           wk_span_length (line));
     }
-  if (feed.error == NULL && wk_source_damage (source) != NULL)
-    g_set_error_literal (&feed.error, WK_ERROR, WK_ERROR_DAMAGED, wk_source_damage (source));
+  if (feed.error == NULL)
+    wk_message_blame (wk_source_damage (source), &feed.error);
   return wk_feed_check (&feed, error);
 }
 

@@ -290,7 +290,7 @@ read_packet (WkPacket *packet, const WkEnvelope *envelope)
   /* Another machine's CPUs and threads have the same numbers as this one's. */
   if (envelope->machine != reader->machine && envelope->machine != 0)
     {
-      wk_packet_count (packet, WK_FAULT_UNKNOWN_PACKET, 1, _("A packet of another machine"));
+      wk_packet_count (packet, WK_FAULT_UNKNOWN_PACKET, 1, N_ ("A packet of another machine"));
       return;
     }
   if (!apply_state (packet, envelope))

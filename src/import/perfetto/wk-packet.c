@@ -69,5 +69,5 @@ wk_packet_count (const WkPacket *packet, WkFault fault, guint64 count, const cha
   if (count > 0 && packet->sequence != NULL)
     wk_builder_count_at (packet->builder, fault, count, packet->offset, cause);
   else if (count > 0)
-    wk_builder_count (packet->builder, fault, count, 0, cause, cause != NULL ? strlen (cause) : 0);
+    wk_builder_count_cause (packet->builder, fault, count, cause);
 }

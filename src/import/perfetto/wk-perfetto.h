@@ -5,8 +5,6 @@
 #include "wk-event-decoder.h"
 #include "wk-import.h"
 
-#define WK_PERFETTO_FORMAT "perfetto"
-
 gboolean wk_perfetto_sniff (const guint8 *head, gsize length);
 gboolean wk_perfetto_read (WkImport *import, GError **error);
 

@@ -114,7 +114,7 @@ static void
 finish (WkPacket *packet)
 {
   wk_packet_count (packet, WK_FAULT_PACKETS_LOST, *(guint64 *) packet->state,
-                   _("Lines of the log that the recorder could not read"));
+                   N_ ("Lines of the log that the recorder could not read"));
 }
 
 static void

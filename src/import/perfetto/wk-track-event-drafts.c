@@ -151,7 +151,7 @@ draft_extra_counters (WkTrackEvent *event,
     draft_counter (event, WK_USE_EXTRA_COUNTER, tracks.values[i], type, values.values[i]);
   if (values.count > tracks.count)
     wk_packet_count (event->packet, WK_FAULT_BAD_PAYLOAD, values.count - tracks.count,
-                     _("A counter’s value has no track."));
+                     N_ ("A counter’s value has no track."));
 }
 
 static void
@@ -223,7 +223,7 @@ wk_track_event_draft_all (WkTrackEvent *event)
   if (!(is_legacy ? wk_track_event_draft_legacy : draft_typed) (event))
     {
       wk_packet_count (event->packet, WK_FAULT_BAD_PAYLOAD, 1,
-                       _("A track event lacks what its type needs."));
+                       N_ ("A track event lacks what its type needs."));
       if (event->blank.record.event == 0)
         event->blank.record.event = wk_packet_literal (event->packet, "track_event");
     }

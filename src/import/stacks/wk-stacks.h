@@ -5,11 +5,6 @@
 #include "wk-event-decoder.h"
 #include "wk-import.h"
 
-#define WK_PERF_FORMAT "perf script"
-#define WK_SIMPLEPERF_FORMAT "simpleperf"
-#define WK_FOLDED_FORMAT "folded"
-#define WK_DTRACE_FORMAT "dtrace"
-
 gboolean wk_perf_sniff (const guint8 *head, gsize length);
 gboolean wk_perf_read (WkImport *import, GError **error);
 

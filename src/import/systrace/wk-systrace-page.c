@@ -170,6 +170,12 @@ wk_systrace_page_add (WkSystracePage *page, WkTokens *tokens, const WkTextBlock 
   feed_json (page, block->text.end);
 }
 
+gboolean
+wk_systrace_page_is_in_text (const WkSystracePage *page)
+{
+  return page->place == IN_BLOCK && page->json == NULL;
+}
+
 /* The document sees only that it is empty, where the page may know why. */
 static void
 explain_no_events (WkSystracePage *page, const GError *cause, GError **error)

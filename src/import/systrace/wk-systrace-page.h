@@ -23,5 +23,8 @@ typedef struct
 /* In place of wk_document_add (). */
 void wk_systrace_page_add (WkSystracePage *page, WkTokens *tokens, const WkTextBlock *block);
 
+/* Whether what was added ends within a script element that holds kernel text. */
+gboolean wk_systrace_page_is_in_text (const WkSystracePage *page);
+
 /* In place of wk_document_finish (). @is_whole is FALSE for a preview. */
 gboolean wk_systrace_page_finish (WkSystracePage *page, gboolean is_whole, GError **error);

@@ -242,7 +242,7 @@ static gboolean
 run_passes (Reading *reading, gboolean is_page, guint n_workers, GError **error)
 {
   WkImport *import = reading->import;
-  const char *format = is_page ? "systrace" : "ftrace";
+  const char *format = is_page ? WK_SYSTRACE_FORMAT : WK_FTRACE_FORMAT;
   WkSummary *summary;
 
   if (!run_pass (reading, WK_BUILDER_STREAMING, is_page, n_workers, error))
@@ -256,13 +256,13 @@ run_passes (Reading *reading, gboolean is_page, guint n_workers, GError **error)
     }
 
   if (g_str_has_suffix (wk_source_wrappings (import->source), "trace.dat"))
-    format = "trace.dat";
+    format = WK_DAT_FORMAT;
   summary = wk_builder_summary (import->builder);
   summary->format = wk_string_pool_add_string (import->strings, format);
   summary->source_size = reading->offset;
   if (reading->hit_limit)
     summary->extent = reading->stored != NULL ? WK_EXTENT_SAMPLE : WK_EXTENT_PREVIEW;
-  else if (reading->mid_line && !is_page)
+  else if (reading->mid_line && (!is_page || wk_systrace_page_is_in_text (reading->page)))
     wk_builder_count (import->builder, WK_FAULT_UNENDED_LINE, 1, 0, NULL, 0);
   return is_page ? wk_systrace_page_finish (reading->page, !reading->hit_limit, error)
                  : wk_document_finish (reading->document, FALSE, error);

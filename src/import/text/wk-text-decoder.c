@@ -60,7 +60,7 @@ find_bytes (
   const WkTrace *trace = wk_event_reader_trace (reader);
   gsize size;
 
-  *in_page = g_str_equal (wk_trace_string (trace, trace->summary->format), "systrace");
+  *in_page = wk_trace_has_format (trace, WK_SYSTRACE_FORMAT);
   bytes->at = wk_event_reader_bytes (reader, wk_event_place (trace, event), &size, error);
   if (bytes->at == NULL)
     return FALSE;

@@ -258,6 +258,24 @@ a_file_with_no_times_leads_to_calls (void **state)
   assert_fails (stacks, "stats --by slice --from +1ms \"$T\"", 2, "has no times");
 }
 
+static void
+an_index_keeps_no_words_of_the_language_that_it_was_built_in (void **state)
+{
+  g_auto (Run) run =
+      run_on ("[{\"ph\":\"i\",\"ts\":1},{\"ts\":2},{\"ph\":\"i\",\"ts\":3}]",
+              "--version >/dev/null; export XDG_CACHE_HOME=$2; "
+              "{ gzip <$T; echo junk; } >$T.gz; LANGUAGE=zh_CN \"$WK_CLI\" info $T.gz >&2; "
+              "\"$WK_CLI\" info $T.gz");
+
+  assert_holds (run.out, "It has no “ph”.");
+  assert_holds (run.out, "The gzip data ends at byte ");
+  /* Some C libraries translate nothing in the C.UTF-8 locale. */
+  if (strstr (run.err, "Format") != NULL)
+    skip ();
+  assert_holds (run.err, "gzip 数据在第 ");
+  assert_null (strstr (run.err, "It has no"));
+}
+
 int
 main (void)
 {
@@ -271,6 +289,7 @@ main (void)
     cmocka_unit_test (info_counts_what_the_trace_holds),
     cmocka_unit_test (a_file_with_no_times_leads_to_calls),
     cmocka_unit_test (a_garbled_line_is_a_warning_that_shows_it_harmlessly),
+    cmocka_unit_test (an_index_keeps_no_words_of_the_language_that_it_was_built_in),
     cmocka_unit_test (text_lines_up_with_wide_characters_and_spells_out_control_bytes),
     cmocka_unit_test (csv_quotes_and_defuses_a_formula),
     cmocka_unit_test (json_keeps_text_and_64_bit_integers_as_they_are),

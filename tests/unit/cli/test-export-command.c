@@ -55,11 +55,11 @@ wrong_usage_is_named (void **state)
 static void
 the_trace_is_never_written_over (void **state)
 {
-  assert_fails (trace, "export $T -o $T", 2, "would overwrite the trace");
+  assert_fails (trace, "export $T -o $T", 2, "would overwrite trace.txt");
   assert_fails (trace,
                 "--version >/dev/null; ln -sf $T $T.link.txt; \"$WK_CLI\" export $T -o $T.link.txt",
-                2, "would overwrite the trace");
-  assert_fails (trace, "export $T -o - --format csv >>$T", 2, "would overwrite the trace");
+                2, "would overwrite");
+  assert_fails (trace, "export $T -o - --format csv >>$T", 2, "would overwrite");
 }
 
 static void

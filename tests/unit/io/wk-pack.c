@@ -1,4 +1,5 @@
 #include "wk-pack.h"
+#include "wk-message.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -223,7 +224,8 @@ wk_unpack_path (const char *path)
 
   unpacked->wrappings = g_strdup (wk_source_wrappings (source));
   unpacked->member = g_strdup (wk_source_member (source));
-  unpacked->damage = g_strdup (wk_source_damage (source));
+  if (wk_source_damage (source) != NULL)
+    unpacked->damage = wk_message_translate (wk_source_damage (source));
   unpacked->other_members = wk_source_other_members (source);
   unpacked->plain = wk_source_is_plain (source);
   unpacked->progress = wk_source_progress (source);

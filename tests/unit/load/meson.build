@@ -4,6 +4,6 @@ load_test_dep = declare_dependency(
   dependencies: pack_dep,
 )
 
-foreach source : files('test-cache.c', 'test-event-filter.c', 'test-load.c')
+foreach source : files('test-cache.c', 'test-load.c')
   unit_tests += [['load', source, [load_test_dep, phone_dep]]]
 endforeach

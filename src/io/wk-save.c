@@ -6,6 +6,7 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "wk-error.h"
 
@@ -75,15 +76,20 @@ wk_save (const char *path, WkWriteFunc write, gpointer user_data, GError **error
 }
 
 gboolean
-wk_save_check_target (const char *path, const char *trace_path, GError **error)
+wk_save_check_target (const char *path, const char *input, GError **error)
 {
-  GStatBuf output;
-  GStatBuf input;
+  g_autofree char *name = NULL;
+  GStatBuf written;
+  GStatBuf read;
 
-  if (g_stat (path, &output) != 0 || g_stat (trace_path, &input) != 0 ||
-      output.st_dev != input.st_dev || output.st_ino != input.st_ino)
+  if (input == NULL || g_stat (path, &written) != 0 ||
+      (g_str_equal (input, "-") ? fstat (STDIN_FILENO, &read) : g_stat (input, &read)) != 0 ||
+      written.st_dev != read.st_dev || written.st_ino != read.st_ino)
     return TRUE;
-  g_set_error_literal (error, WK_ERROR, WK_ERROR_USAGE,
-                       _("That would overwrite the trace: choose another name"));
+  name = g_str_equal (input, "-") ? g_strdup (_("Standard input"))
+                                  : g_filename_display_basename (input);
+  g_set_error (error, WK_ERROR, WK_ERROR_USAGE,
+               /* Translators: a trace, a mapping or a config. */
+               _("That would overwrite %s, which is an input: choose another name"), name);
   return FALSE;
 }

@@ -10,5 +10,5 @@ typedef gboolean (*WkWriteFunc) (GOutputStream *stream, gpointer user_data, GErr
  * name before, or nothing. A link is followed, and a device or a pipe is written to. */
 gboolean wk_save (const char *path, WkWriteFunc write, gpointer user_data, GError **error);
 
-/* Fails with WK_ERROR_USAGE if @path leads to the file at @trace_path. */
-gboolean wk_save_check_target (const char *path, const char *trace_path, GError **error);
+/* Fails with WK_ERROR_USAGE if @path leads to the file at @input, which may be "-" or NULL. */
+gboolean wk_save_check_target (const char *path, const char *input, GError **error);
