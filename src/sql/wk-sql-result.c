@@ -127,7 +127,7 @@ wk_sql_result_run (WkSqlResult *result, GCancellable *cancellable, GError **erro
 const WkSqlShape *
 wk_sql_result_shape (const WkSqlResult *result)
 {
-  return g_atomic_pointer_get (&result->shape);
+  return __atomic_load_n (&result->shape, __ATOMIC_SEQ_CST);
 }
 
 WkSqlPlace

@@ -17,7 +17,7 @@ executable('fuzzer',
     'fuzz-wire.c',
     'main.c',
   ),
-  dependencies: [capture_dep, dat_dep, load_dep, place_dep, sql_dep, stats_dep],
+  dependencies: [capture_dep, dat_dep, export_dep, load_dep, place_dep, sql_dep, stats_dep],
   link_args: fuzzer_link_args,
   build_by_default: false,
 )
