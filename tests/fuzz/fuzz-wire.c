@@ -97,7 +97,8 @@ fuzz_wire (const guint8 *data, gsize size)
     {
       WireJsonMembers rest = members;
 
-      if (wire_json_take_key (&rest, &key) && !wire_json_finish_like_number (&rest, &value))
+      if (wire_json_reach_token (&rest) && wire_json_take_key (&rest, &key) &&
+          !wire_json_finish_like_number (&rest, &value))
         wire_json_finish_letter (&rest, &value);
     }
   unescaped = g_malloc (size);

@@ -296,7 +296,7 @@ wire_json_finish_letter (WireJsonMembers *members, WireJsonToken *value)
   return true;
 }
 
-/* Takes a key and its colon. */
+/* Takes a key and its colon. A byte must be left, as after wire_json_reach_token (). */
 WIRE_JSON_INLINE bool
 wire_json_take_key (WireJsonMembers *members, WireJsonToken *key)
 {
