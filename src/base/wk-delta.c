@@ -106,17 +106,117 @@ unpack_words (WkDeltaReader *reader, guint8 *items, gsize count, gint64 last_key
   return done;
 }
 
-const WkDeltaCode *
-wk_delta_portable_code (void)
-{
-  static const WkDeltaCode code = { pack_words, unpack_words };
-
-  return &code;
-}
-
-/* ---- For AVX-512, where an item is one register ---- */
+static const WkDeltaCode words = { pack_words, unpack_words };
 
 #ifdef __x86_64__
+
+/* ---- For SSE4. A bit stands for a pair of bytes, so that a byte of bits picks the shuffle for a
+ * whole register. This code too reads only what it has packed itself. ---- */
+
+#define PAIRS_TARGET __attribute__ ((target ("sse4.1,popcnt")))
+#define PIECE sizeof (__m128i)
+#define NOT_KEPT 0x80
+
+static struct
+{
+  _Alignas(PIECE) guint8 gather[256][PIECE];
+  _Alignas(PIECE) guint8 scatter[256][PIECE];
+} shuffles;
+
+static gpointer
+make_shuffles (gpointer unused)
+{
+  memset (&shuffles, NOT_KEPT, sizeof shuffles);
+  for (guint bits = 0; bits < G_N_ELEMENTS (shuffles.gather); bits++)
+    for (guint at = 0, n_kept = 0; at < PIECE; at++)
+      if (bits >> at / 2 & 1)
+        {
+          shuffles.gather[bits][n_kept] = at;
+          shuffles.scatter[bits][at] = n_kept++;
+        }
+  return NULL;
+}
+
+/* An item may end in half a piece. */
+static inline __m128i
+piece_at (const guint8 *item, gsize at, gsize size)
+{
+  return at + PIECE <= size ? _mm_loadu_si128 ((const void *) (item + at))
+                            : _mm_loadl_epi64 ((const void *) (item + at));
+}
+
+static inline gsize
+count_pieces (gsize size)
+{
+  return (size + PIECE - 1) / PIECE;
+}
+
+PAIRS_TARGET static guint8 *
+pack_pairs (guint8 *out, Source source, gsize first, gsize end)
+{
+  const guint8 *previous = item_before (source, first);
+
+  for (gsize place = first; place < end; place++)
+    {
+      const guint8 *item = item_at (source, place);
+      guint8 *bits = out;
+
+      out += count_pieces (source.size);
+      for (gsize at = 0; at < source.size; at += PIECE)
+        {
+          const __m128i piece = piece_at (item, at, source.size);
+          const __m128i same = _mm_cmpeq_epi16 (piece, piece_at (previous, at, source.size));
+          const guint8 kept = ~_mm_movemask_epi8 (_mm_packs_epi16 (same, same));
+
+          *bits++ = kept;
+          _mm_storeu_si128 (
+              (void *) out,
+              _mm_shuffle_epi8 (piece, _mm_load_si128 ((const void *) shuffles.gather[kept])));
+          out += (gsize) 2 * __builtin_popcount (kept);
+        }
+      previous = item;
+    }
+  return out;
+}
+
+PAIRS_TARGET static gsize
+unpack_pairs (WkDeltaReader *reader, guint8 *items, gsize count, gint64 last_key)
+{
+  const gsize size = reader->size;
+  const guint8 *previous = reader->previous;
+  const guint8 *next = reader->next;
+  gsize done = 0;
+
+  for (; done < count; done++, previous = items, items += size)
+    {
+      const guint8 *bits = next;
+      const guint8 *in = bits + count_pieces (size);
+
+      for (gsize at = 0; at < size; at += PIECE)
+        {
+          const guint8 kept = *bits++;
+          const __m128i shuffle = _mm_load_si128 ((const void *) shuffles.scatter[kept]);
+          const __m128i piece =
+              _mm_blendv_epi8 (_mm_shuffle_epi8 (_mm_loadu_si128 ((const void *) in), shuffle),
+                               piece_at (previous, at, size), shuffle);
+
+          if (at + PIECE <= size)
+            _mm_storeu_si128 ((void *) (items + at), piece);
+          else
+            _mm_storel_epi64 ((void *) (items + at), piece);
+          in += (gsize) 2 * __builtin_popcount (kept);
+        }
+      if (*(const gint64 *) items > last_key)
+        break;
+      next = in;
+    }
+  reader->next = next;
+  return done;
+}
+
+static const WkDeltaCode pairs = { pack_pairs, unpack_pairs };
+
+/* ---- For AVX-512, where an item is one register ---- */
 
 #define VECTOR_TARGET __attribute__ ((target ("avx512f,avx512bw,avx512vbmi2,popcnt")))
 
@@ -174,15 +274,33 @@ static const WkDeltaCode vectors = { pack_vectors, unpack_vectors };
 #endif
 
 const WkDeltaCode *
-wk_delta_code (gsize size)
+wk_delta_code_of_kind (WkDeltaKind kind, gsize size)
 {
   g_assert (size % WORD == 0 && size <= WK_DELTA_LARGEST_ITEM);
 #ifdef __x86_64__
-  if (size <= sizeof (__m512i) && __builtin_cpu_supports ("avx512bw") &&
+  if (kind == WK_DELTA_AVX512 && size <= sizeof (__m512i) && __builtin_cpu_supports ("avx512bw") &&
       __builtin_cpu_supports ("avx512vbmi2"))
     return &vectors;
+  if (kind == WK_DELTA_SSE4 && __builtin_cpu_supports ("sse4.1") &&
+      __builtin_cpu_supports ("popcnt"))
+    {
+      static GOnce once = G_ONCE_INIT;
+
+      g_once (&once, make_shuffles, NULL);
+      return &pairs;
+    }
 #endif
-  return wk_delta_portable_code ();
+  return kind == WK_DELTA_PORTABLE ? &words : NULL;
+}
+
+const WkDeltaCode *
+wk_delta_code (gsize size)
+{
+  const WkDeltaCode *code = NULL;
+
+  for (WkDeltaKind kind = 0; code == NULL; kind++)
+    code = wk_delta_code_of_kind (kind, size);
+  return code;
 }
 
 void

@@ -1,8 +1,8 @@
 /* Packs items of one size by keeping only the bytes in which each differs from the one before. That
  * leaves a third to a half of what a load spills, and new page cache costs more than the packing.
  *
- * An item is a bit for each of its bytes, and then the bytes whose bits are set. The first follows
- * an item of zeroes. Sizes are multiples of 8, up to WK_DELTA_LARGEST_ITEM. */
+ * An item is a bit for each of its bytes, or pairs of bytes, and then those whose bits are set. The
+ * first follows an item of zeroes. Sizes are multiples of 8, up to WK_DELTA_LARGEST_ITEM. */
 
 #pragma once
 
@@ -16,10 +16,20 @@
 
 typedef struct WkDeltaCode WkDeltaCode;
 
-/* The fastest code for items of @size on this processor, and that which any can run. Unpack
- * with the code that packed. */
+/* The fastest first. */
+typedef enum
+{
+  WK_DELTA_AVX512,
+  WK_DELTA_SSE4,
+  WK_DELTA_PORTABLE,
+  WK_N_DELTA_KINDS,
+} WkDeltaKind;
+
+/* Returns NULL if this processor cannot run it, or not on items of @size. */
+const WkDeltaCode *wk_delta_code_of_kind (WkDeltaKind kind, gsize size);
+
+/* The fastest code for items of @size on this processor. Unpack with the code that packed. */
 const WkDeltaCode *wk_delta_code (gsize size);
-const WkDeltaCode *wk_delta_portable_code (void);
 
 /* Appends @count @items: those that the .item of @order number, or if that is NULL, the first. */
 void wk_delta_append (const WkDeltaCode *code,

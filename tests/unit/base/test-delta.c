@@ -67,25 +67,32 @@ static void
 items_of_any_size_come_back (void **state)
 {
   for (gsize size = 8; size <= WK_DELTA_LARGEST_ITEM; size += 8)
-    check_round_trip (wk_delta_portable_code (), wk_delta_portable_code (), size);
+    for (WkDeltaKind kind = 0; kind < WK_N_DELTA_KINDS; kind++)
+      {
+        const WkDeltaCode *code = wk_delta_code_of_kind (kind, size);
+
+        if (code != NULL || kind == WK_DELTA_PORTABLE)
+          check_round_trip (code, code, size);
+      }
 }
 
 static void
-the_vector_code_reads_what_either_code_packed (void **state)
+the_avx512_code_reads_what_the_portable_code_packed (void **state)
 {
-  if (wk_delta_code (8) == wk_delta_portable_code ())
+  if (wk_delta_code_of_kind (WK_DELTA_AVX512, 8) == NULL)
     skip ();
-  for (gsize size = 8; wk_delta_code (size) != wk_delta_portable_code (); size += 8)
-    {
-      check_round_trip (wk_delta_portable_code (), wk_delta_code (size), size);
-      check_round_trip (wk_delta_code (size), wk_delta_code (size), size);
-    }
+  for (gsize size = 8; wk_delta_code_of_kind (WK_DELTA_AVX512, size) != NULL; size += 8)
+    check_round_trip (wk_delta_code_of_kind (WK_DELTA_PORTABLE, size),
+                      wk_delta_code_of_kind (WK_DELTA_AVX512, size), size);
 }
 
 static void
 items_are_packed_in_the_given_order_and_take_only_what_changed (void **state)
 {
-  const WkDeltaCode *codes[] = { wk_delta_portable_code (), wk_delta_code (sizeof (gint64[4])) };
+  /* Four bytes of bits and one of change; or two of bits and a pair. */
+  static const gsize packed_sizes[] = {
+    [WK_DELTA_AVX512] = 5, [WK_DELTA_SSE4] = 4, [WK_DELTA_PORTABLE] = 5
+  };
   gint64 items[COUNT][4];
   gint64 read[COUNT][4];
   WkRadixKey order[COUNT];
@@ -95,13 +102,17 @@ items_are_packed_in_the_given_order_and_take_only_what_changed (void **state)
       order[i].item = COUNT - 1 - i;
       memcpy (items[i], (gint64[]){ 0, GINT64_TO_LE (1 + i % 200), -1, 0 }, sizeof *items);
     }
-  for (gsize i = 0; i < G_N_ELEMENTS (codes); i++)
+  for (WkDeltaKind kind = 0; kind < WK_N_DELTA_KINDS; kind++)
     {
-      WkMapping packed = pack (codes[i], (const guint8 *) items, sizeof *items, order);
+      const WkDeltaCode *code = wk_delta_code_of_kind (kind, sizeof *items);
+      WkMapping packed;
 
-      /* Four bytes of bits and one of change for each, and the first one's −1. */
-      assert_int_equal (packed.size, COUNT * 5 + 8 + WK_DELTA_SLACK);
-      wk_delta_unpack (codes[i], &(WkDeltaReader){ packed.data, NULL, sizeof *items }, read, COUNT,
+      if (code == NULL)
+        continue;
+      packed = pack (code, (const guint8 *) items, sizeof *items, order);
+      /* The first one also has its −1. */
+      assert_int_equal (packed.size, COUNT * packed_sizes[kind] + 8 + WK_DELTA_SLACK);
+      wk_delta_unpack (code, &(WkDeltaReader){ packed.data, NULL, sizeof *items }, read, COUNT,
                        G_MAXINT64);
       for (gsize place = 0; place < COUNT; place++)
         assert_memory_equal (read[place], items[COUNT - 1 - place], sizeof *items);
@@ -114,7 +125,7 @@ main (void)
 {
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (items_of_any_size_come_back),
-    cmocka_unit_test (the_vector_code_reads_what_either_code_packed),
+    cmocka_unit_test (the_avx512_code_reads_what_the_portable_code_packed),
     cmocka_unit_test (items_are_packed_in_the_given_order_and_take_only_what_changed),
   };
 
