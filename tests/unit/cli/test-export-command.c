@@ -58,8 +58,8 @@ the_trace_is_never_written_over (void **state)
   assert_fails (trace, "export $T -o $T", 2, "would overwrite trace.txt");
   assert_fails (trace,
                 "--version >/dev/null; ln -sf $T $T.link.txt; \"$WK_CLI\" export $T -o $T.link.txt",
-                2, "would overwrite");
-  assert_fails (trace, "export $T -o - --format csv >>$T", 2, "would overwrite");
+                2, "would overwrite trace.txt");
+  assert_fails (trace, "export $T -o - --format csv >>$T", 2, "would overwrite trace.txt");
 }
 
 static void
