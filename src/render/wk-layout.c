@@ -183,6 +183,12 @@ wk_layout_thread_item (const WkLayout *layout, WkUtid utid)
 }
 
 WkItemId
+wk_layout_process_item (const WkLayout *layout, WkUpid upid)
+{
+  return upid < layout->tree->trace->n_processes ? layout->tree->process_items[upid] : WK_NONE;
+}
+
+WkItemId
 wk_layout_selection_item (const WkLayout *layout, const WkSelection *selection)
 {
   return wk_tree_selection_item (layout->tree, selection);

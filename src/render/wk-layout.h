@@ -38,6 +38,7 @@ void wk_layout_carry_over (WkLayout *layout, const WkLayout *old);
 /* Each returns WK_NONE if there is no such item. */
 WkItemId wk_layout_track_item (const WkLayout *layout, WkTrackId track);
 WkItemId wk_layout_thread_item (const WkLayout *layout, WkUtid utid);
+WkItemId wk_layout_process_item (const WkLayout *layout, WkUpid upid);
 WkItemId wk_layout_selection_item (const WkLayout *layout, const WkSelection *selection);
 
 /* Returns a new string of plain text. */

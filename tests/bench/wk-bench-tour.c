@@ -45,11 +45,7 @@ expand_surface_flinger (WkLayout *layout, const WkTrace *trace)
 {
   for (WkUpid upid = 0; upid < trace->n_processes; upid++)
     if (g_str_has_suffix (wk_trace_string (trace, trace->processes[upid].name), "surfaceflinger"))
-      wk_layout_set_expanded (
-          layout,
-          wk_layout_selection_item (layout,
-                                    &(WkSelection){ .kind = WK_SELECTION_PROCESS, .id = upid }),
-          TRUE);
+      wk_layout_set_expanded (layout, wk_layout_process_item (layout, upid), TRUE);
 }
 
 /* The middle of the first app's middle frame, so that the closest views are not empty. */

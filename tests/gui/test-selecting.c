@@ -106,7 +106,8 @@ a_wakeup_is_followed_into_a_collapsed_process_and_back (void **state)
 
   wk_gui_open_text (wk_gui_small_trace ());
   layout = wk_timeline_get_layout (gui.timeline);
-  server = wk_gui_process_item (state_at (200, 40));
+  server = wk_layout_process_item (
+      layout, wk_gui_trace ()->threads[wk_row_thread (wk_gui_trace (), state_at (200, 40))].upid);
   wk_layout_set_expanded (layout, server, FALSE);
   wk_session_set_view (gui.session, (WkRange){ wk_gui_ms (1), wk_gui_ms (99) });
   wk_gui_click (wk_gui_row_point (state_at (100, 45)));

@@ -85,7 +85,9 @@ a_group_collapses_and_expands (void **state)
   WkItemId app;
 
   wk_gui_open_text (wk_gui_small_trace ());
-  app = wk_gui_process_item (wk_gui_find_slice ("draw"));
+  app = wk_layout_process_item (
+      wk_gui_layout (),
+      wk_gui_trace ()->threads[wk_row_thread (wk_gui_trace (), wk_gui_find_slice ("draw"))].upid);
   wk_gui_click (find_part (app, WK_HIT_EXPANDER));
   assert_false (wk_layout_is_expanded (wk_gui_layout (), app));
   wk_gui_click (find_part (app, WK_HIT_GROUP));

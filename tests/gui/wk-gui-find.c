@@ -153,16 +153,6 @@ wk_gui_layout (void)
   return wk_timeline_get_layout (gui.timeline);
 }
 
-WkItemId
-wk_gui_process_item (WkRow row)
-{
-  const WkTrace *trace = wk_gui_trace ();
-  const WkSelection process = { .kind = WK_SELECTION_PROCESS,
-                                .id = trace->threads[wk_row_thread (trace, row)].upid };
-
-  return wk_layout_selection_item (wk_gui_layout (), &process);
-}
-
 WkTrace *
 wk_gui_trace (void)
 {

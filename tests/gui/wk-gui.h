@@ -134,8 +134,6 @@ gboolean wk_gui_status_is (const char *status);
 const WkScene *wk_gui_scene (void);
 
 WkLayout *wk_gui_layout (void);
-/* The item of the process whose thread has @row. */
-WkItemId wk_gui_process_item (WkRow row);
 WkTrace *wk_gui_trace (void);
 WkRange wk_gui_view (void);
 const WkSelection *wk_gui_selection (void);

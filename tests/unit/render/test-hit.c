@@ -89,8 +89,7 @@ a_groups_header_stays_on_top_while_its_tracks_scroll (void **state)
 {
   g_autoptr (WkTrace) trace = wk_test_simulate ("--seed 2");
   g_autoptr (WkLayout) layout = wk_layout_new (trace);
-  WkItemId app = wk_layout_selection_item (
-      layout, &(WkSelection){ .kind = WK_SELECTION_PROCESS, .id = first_app (trace) });
+  WkItemId app = wk_layout_process_item (layout, first_app (trace));
   g_autoptr (WkScene) scene =
       wk_scene_new (layout, &(WkSceneSpec){ wk_view_bounds (trace), 1000, 200,
                                             .scroll = wk_layout_item_box (layout, app).y + 60 });

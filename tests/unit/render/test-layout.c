@@ -13,18 +13,11 @@ y_of (WkLayout *layout, WkItemId item)
 }
 
 static WkItemId
-item_of (WkLayout *layout, WkUpid upid)
-{
-  return wk_layout_selection_item (layout,
-                                   &(WkSelection){ .kind = WK_SELECTION_PROCESS, .id = upid });
-}
-
-static WkItemId
 process_called (WkLayout *layout, const WkTrace *trace, const char *suffix)
 {
   for (WkUpid upid = 0; upid < trace->n_processes; upid++)
     if (g_str_has_suffix (wk_trace_string (trace, trace->processes[upid].name), suffix))
-      return item_of (layout, upid);
+      return wk_layout_process_item (layout, upid);
   return WK_NONE;
 }
 
@@ -42,7 +35,7 @@ assert_opens_on_the_app (WkTrace *trace)
 
   const WkItemId order[] = {
     wk_layout_track_item (layout, wk_trace_cpu_track (trace, 7, WK_TRACK_CPU_SCHED)),
-    item_of (layout, app),
+    wk_layout_process_item (layout, app),
     wk_layout_track_item (layout, trace->processes[app].frames),
     wk_layout_thread_item (layout, trace->processes[app].main_thread),
     render_thread,
@@ -104,7 +97,8 @@ thread_item (WkLayout *layout, const WkTrace *trace, int tid)
 static WkItemId
 process_item (WkLayout *layout, const WkTrace *trace, int pid)
 {
-  return item_of (layout, trace->threads[wk_trace_find_thread (trace, pid, at (400))].upid);
+  return wk_layout_process_item (layout,
+                                 trace->threads[wk_trace_find_thread (trace, pid, at (400))].upid);
 }
 
 static void
@@ -218,7 +212,7 @@ a_region_on_a_heading_alone_has_the_whole_group (void **state)
 {
   g_autoptr (WkTrace) trace = wk_test_simulate ("--seed 3 --threads 50");
   g_autoptr (WkLayout) layout = wk_layout_new (trace);
-  const WkItemId app = item_of (layout, first_app (trace));
+  const WkItemId app = wk_layout_process_item (layout, first_app (trace));
 
   wk_layout_set_expanded (layout, app, FALSE);
 
@@ -240,7 +234,7 @@ a_heading_that_sticks_gives_its_group_and_not_what_it_covers (void **state)
 {
   g_autoptr (WkTrace) trace = wk_test_simulate ("--seed 3 --threads 50");
   g_autoptr (WkLayout) layout = wk_layout_new (trace);
-  const WkItemId app = item_of (layout, first_app (trace));
+  const WkItemId app = wk_layout_process_item (layout, first_app (trace));
   g_autoptr (GArray) whole = tracks_on_heading (layout, app, 1);
   const WkSceneSpec spec = { .view = wk_view_bounds (trace),
                              .width = 1000,
@@ -260,7 +254,7 @@ a_heading_that_sticks_is_in_sight_and_what_it_covers_is_not (void **state)
 {
   g_autoptr (WkTrace) trace = wk_test_simulate ("--seed 3 --threads 50");
   g_autoptr (WkLayout) layout = wk_layout_new (trace);
-  const WkItemId app = item_of (layout, first_app (trace));
+  const WkItemId app = wk_layout_process_item (layout, first_app (trace));
   const WkItemId thread =
       wk_layout_thread_item (layout, trace->processes[first_app (trace)].main_thread);
   const int heading = wk_layout_item_box (layout, app).height;
