@@ -144,7 +144,11 @@ run (gpointer data)
 {
   WkOpenJob *job = data;
   WkLoadOptions options = {
-    .mapping = job->mapping, .progress = on_progress, .preview = on_preview, .user_data = job
+    .flushes = TRUE,
+    .mapping = job->mapping,
+    .progress = on_progress,
+    .preview = on_preview,
+    .user_data = job,
   };
 
   job->trace = wk_load (job->path, &options, job->cancellable, &job->error);

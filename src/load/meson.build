@@ -2,6 +2,7 @@ load_sources = files(
   'wk-cache.c',
   'wk-derived.c',
   'wk-file-state.c',
+  'wk-flush.c',
   'wk-load.c',
   'wk-process-loads.c',
   'wk-result-track.c',

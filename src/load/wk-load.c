@@ -10,6 +10,7 @@
 #include "wk-derived.h"
 #include "wk-error.h"
 #include "wk-file-state.h"
+#include "wk-flush.h"
 #include "wk-import.h"
 #include "wk-side-job.h"
 
@@ -103,6 +104,17 @@ index_source (Job *job, WkSource *source, const char *folder, GError **error)
   if (trace == NULL || (folder != NULL && !wk_trace_writer_seal (writer, error)))
     return NULL;
   return g_steal_pointer (&trace);
+}
+
+static WkTrace *
+index_and_flush (Job *job, WkSource *source, const char *folder, GError **error)
+{
+  WkFlusher *flusher = wk_flusher_start (folder);
+  WkTrace *trace = index_source (job, source, folder, error);
+
+  if (!wk_flusher_finish (flusher, trace != NULL ? error : NULL))
+    g_clear_pointer (&trace, wk_trace_unref);
+  return trace;
 }
 
 static void
@@ -209,7 +221,8 @@ run_job (Job *job, GError **error)
     job->options.mapping = job->path;
   offer_preview (job, source);
   draft = entry != NULL ? wk_cache_entry_draft (entry) : NULL;
-  trace = index_source (job, source, draft, error);
+  trace = draft != NULL && job->options.flushes ? index_and_flush (job, source, draft, error)
+                                                : index_source (job, source, draft, error);
   if (job->state.size > 0 && !wk_file_state_holds (&job->state, job->fd) &&
       !g_cancellable_is_cancelled (job->cancellable))
     {

@@ -7,6 +7,7 @@
 typedef struct
 {
   gboolean no_cache; /* index in unlinked files, and keep nothing */
+  gboolean flushes;  /* take a large index to the disk while it is written; see wk-flush.h */
   /* The path of the methodMapping.txt that names a Matrix log's methods; other formats ignore it.
    * If NULL, one that lies beside the log, or in its archive, is used. */
   const char *mapping;

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "wk-flush.h"
 #include "wk-hash.h"
 #include "wk-tables.h"
 
@@ -12,16 +13,6 @@
 
 /* More than the coarsest file system's tick. */
 #define SET_BACK_SECONDS 3
-
-/* The tables, and then the manifest. */
-#define N_FILES (WK_N_TABLES + 1)
-
-static char *
-file_path (const char *folder, guint file)
-{
-  return file < WK_N_TABLES ? wk_table_path (folder, file)
-                            : g_build_filename (folder, WK_MANIFEST_NAME, NULL);
-}
 
 guint64
 wk_stamp_boot (void)
@@ -38,9 +29,9 @@ wk_stamp_hash_files (const char *folder)
 {
   guint64 hash = 0;
 
-  for (guint file = 0; file < N_FILES; file++)
+  for (guint file = 0; file < WK_N_INDEX_FILES; file++)
     {
-      g_autofree char *path = file_path (folder, file);
+      g_autofree char *path = wk_table_path (folder, file);
       struct stat status;
 
       if (stat (path, &status) == 0)
@@ -60,9 +51,9 @@ wk_stamp_prepare_files (const char *folder)
   const struct timespec times[] = { { .tv_nsec = UTIME_OMIT },
                                     { .tv_sec = time (NULL) - SET_BACK_SECONDS } };
 
-  for (guint file = 0; file < N_FILES; file++)
+  for (guint file = 0; file < WK_N_INDEX_FILES; file++)
     {
-      g_autofree char *path = file_path (folder, file);
+      g_autofree char *path = wk_table_path (folder, file);
 
       utimensat (AT_FDCWD, path, times, 0);
     }
@@ -104,31 +95,14 @@ wk_stamp_vouches (const WkStamp *stamp, const char *folder)
          stamp->files == wk_stamp_hash_files (folder);
 }
 
-static gboolean
-flush_file (const char *folder, guint file)
-{
-  g_autofree char *path = file_path (folder, file);
-  const int fd = open (path, O_RDONLY | O_CLOEXEC);
-  gboolean done;
-
-  if (fd < 0)
-    return FALSE;
-  done = lseek (fd, 0, SEEK_END) == 0 || fdatasync (fd) == 0;
-  close (fd);
-  return done;
-}
-
 void
 wk_stamp_make_lasting (const char *folder, GCancellable *cancellable)
 {
   WkStamp stamp;
 
   if (!wk_stamp_read (&stamp, folder) || stamp.boot == WK_STAMP_ON_DISK ||
-      !wk_stamp_vouches (&stamp, folder))
+      !wk_stamp_vouches (&stamp, folder) || !wk_flush_index (folder, cancellable))
     return;
-  for (guint file = 0; file < N_FILES; file++)
-    if (g_cancellable_is_cancelled (cancellable) || !flush_file (folder, file))
-      return;
   stamp.boot = WK_STAMP_ON_DISK;
   wk_stamp_write (&stamp, folder);
 }

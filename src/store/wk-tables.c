@@ -58,6 +58,8 @@ static const char *const column_names[WK_N_STORE_COLUMNS] = {
 char *
 wk_table_path (const char *folder, WkTable table)
 {
+  if (table == WK_MANIFEST_FILE)
+    return g_build_filename (folder, "manifest", NULL);
   if (table >= WK_TABLE_PYRAMID)
     return g_strdup_printf ("%s/pyramid-%d", folder, table - WK_TABLE_PYRAMID);
   if (table >= WK_TABLE_BODIES)
@@ -195,7 +197,7 @@ open_table (WkTraceFiles *files, WkTable table)
 WkTrace *
 wk_trace_open (const char *folder, const char *path, int source_fd)
 {
-  g_autofree char *manifest_path = g_build_filename (folder, WK_MANIFEST_NAME, NULL);
+  g_autofree char *manifest_path = wk_table_path (folder, WK_MANIFEST_FILE);
   g_autofree char *manifest = NULL;
   g_autoptr (WkTrace) trace = NULL;
   gsize size;
@@ -220,7 +222,7 @@ wk_trace_verify (const WkTrace *trace, GCancellable *cancellable, GError **error
   for (WkTable table = 0; files->folder != NULL && table < WK_N_TABLES; table++)
     if (!table_is_sound (files, table, cancellable))
       {
-        g_autofree char *manifest_path = g_build_filename (files->folder, WK_MANIFEST_NAME, NULL);
+        g_autofree char *manifest_path = wk_table_path (files->folder, WK_MANIFEST_FILE);
 
         unlink (manifest_path);
         g_set_error_literal (error, WK_ERROR, WK_ERROR_DAMAGED,

@@ -45,7 +45,9 @@ typedef enum
   WK_N_TABLES = WK_TABLE_PYRAMID + WK_PYRAMID_LEVELS
 } WkTable;
 
-#define WK_MANIFEST_NAME "manifest"
+/* An index's files are its tables, and then the manifest. */
+#define WK_MANIFEST_FILE WK_N_TABLES
+#define WK_N_INDEX_FILES (WK_MANIFEST_FILE + 1)
 
 typedef struct
 {
@@ -73,7 +75,7 @@ wk_trace_table (const WkTrace *trace, WkTable table)
   return &trace->files->tables[table];
 }
 
-/* Returns the path of @table in the index @folder. */
+/* Returns the path of @table, or of WK_MANIFEST_FILE, in the index @folder. */
 char *wk_table_path (const char *folder, WkTable table);
 
 /* Returns a trace with no tables. Map them into its .files, then call wk_trace_bind ().

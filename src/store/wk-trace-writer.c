@@ -341,7 +341,7 @@ wk_trace_writer_map (WkTraceWriter *writer, GError **error)
 gboolean
 wk_trace_writer_seal (WkTraceWriter *writer, GError **error)
 {
-  g_autofree char *path = g_build_filename (writer->folder, WK_MANIFEST_NAME, NULL);
+  g_autofree char *path = wk_table_path (writer->folder, WK_MANIFEST_FILE);
   WkManifest manifest;
 
   for (WkTable table = 0; table < WK_N_TABLES; table++)

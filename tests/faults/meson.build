@@ -16,6 +16,7 @@ unit_tests += [['faults', files('test-interruptions.c')[0], [samples_dep, steps_
 sweeps = {
   'changes': [steps_dep],
   'cuts': [],
+  'flush': [steps_dep],
   'names': [json_dep],
 }
 # A sanitizer's own memory is past any cap.

@@ -83,6 +83,9 @@ REPLACE (ssize_t, read, (int fd, void *data, size_t size), (fd, data, size), WK_
 REPLACE (ssize_t, pread64, (int fd, void *data, size_t size, off_t at),
          (fd, data, size, at), WK_STEP_READ, fd, -1)
 
+REPLACE (int, sync_file_range, (int fd, off_t at, off_t size, unsigned flags),
+         (fd, at, size, flags), WK_STEP_FLUSH, fd, -1)
+
 REPLACE (gboolean, g_cancellable_is_cancelled, (GCancellable *cancellable),
          (cancellable), WK_STEP_CHECK, NO_FILE, FALSE)
 REPLACE (gboolean, g_cancellable_set_error_if_cancelled, (GCancellable *cancellable, GError **error),

@@ -11,6 +11,7 @@ typedef enum
   WK_STEP_WRITE = 1 << 1,  /* to a regular file, or a change of its size */
   WK_STEP_READ = 1 << 2,   /* from a regular file */
   WK_STEP_CHECK = 1 << 3,  /* whether a GCancellable is cancelled */
+  WK_STEP_FLUSH = 1 << 4,  /* of a piece of a file */
 } WkStepKinds;
 
 /* Runs before the step @number, from 0, on whichever thread takes it; its own steps are not

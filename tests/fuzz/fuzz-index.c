@@ -8,7 +8,6 @@
 #include "wk-tables.h"
 
 #define MOST_HARMS 4
-#define MANIFEST WK_N_TABLES
 
 typedef enum
 {
@@ -36,7 +35,7 @@ typedef struct
 } IndexFile;
 
 static char *folder;
-static IndexFile files[MANIFEST + 1];
+static IndexFile files[WK_N_INDEX_FILES];
 
 static void
 keep_index (void)
@@ -46,10 +45,9 @@ keep_index (void)
   wk_trace_unref (wk_load (fuzz_example_path (), NULL, NULL, NULL));
   kept = wk_load (fuzz_example_path (), NULL, NULL, NULL);
   folder = g_strdup (kept->files->folder);
-  for (guint i = 0; i <= MANIFEST; i++)
+  for (guint i = 0; i < WK_N_INDEX_FILES; i++)
     {
-      files[i].path = i == MANIFEST ? g_build_filename (folder, WK_MANIFEST_NAME, NULL)
-                                    : wk_table_path (folder, i);
+      files[i].path = wk_table_path (folder, i);
       g_assert_true (g_file_get_contents (files[i].path, &files[i].bytes, &files[i].size, NULL));
     }
 }
@@ -107,5 +105,5 @@ fuzz_index (const guint8 *data, gsize size)
   check_index (harms[0].offset);
   for (gsize i = 0; i < count; i++)
     restore (&files[harms[i].file % G_N_ELEMENTS (files)]);
-  restore (&files[MANIFEST]);
+  restore (&files[WK_MANIFEST_FILE]);
 }

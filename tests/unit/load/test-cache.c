@@ -105,12 +105,10 @@ an_index_with_any_file_missing_cut_or_changed_is_rebuilt (void **state)
   g_autofree char *folder = add_index (path);
   g_autoptr (WkTrace) sound = wk_test_load (path);
 
-  for (WkTable table = 0; table <= WK_N_TABLES; table++)
+  for (WkTable table = 0; table < WK_N_INDEX_FILES; table++)
     for (int harm = 0; harm < 3; harm++)
       {
-        g_autofree char *file = table < WK_N_TABLES
-                                    ? wk_table_path (folder, table)
-                                    : g_build_filename (folder, WK_MANIFEST_NAME, NULL);
+        g_autofree char *file = wk_table_path (folder, table);
         g_autoptr (WkTrace) trace = NULL;
         struct stat status;
 
