@@ -26,6 +26,7 @@ grow (WkIdMap *map)
 
   map->slots = wk_alloc_for_random_access (size * sizeof (WkIdMapSlot));
   map->mask = size - 1;
+  map->shift = __builtin_clzll (map->mask);
   memset (map->slots, 0xff, size * sizeof (WkIdMapSlot));
   for (gsize i = 0; i < old_size; i++)
     if (old[i].value != WK_ID_MAP_ABSENT)

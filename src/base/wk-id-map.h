@@ -19,6 +19,7 @@ typedef struct
   WkIdMapSlot *slots;
   gsize mask;
   gsize count;
+  guint shift; /* leaves the top bits of a hash, which spread consecutive ids evenly */
 } WkIdMap;
 
 static inline gsize
@@ -26,7 +27,7 @@ wk_id_map_home (const WkIdMap *map, guint64 id)
 {
   const guint64 golden_ratio = 0x9e3779b97f4a7c15;
 
-  return (gsize) (((id ^ id >> 32) * golden_ratio) >> 32) & map->mask;
+  return (gsize) (((id ^ id >> 32) * golden_ratio) >> map->shift);
 }
 
 /* Returns the slot of @id, or the free one where it would go. The map has slots. */

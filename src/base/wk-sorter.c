@@ -339,7 +339,8 @@ unpack_run (WkSorter *sorter, guint32 number, guint n_items, WkMergeHead horizon
     run->key = key_at (mark_at (run, end), 0);
 }
 
-static void
+/* GCC drops the call of a function that does nothing but fetch. */
+G_ALWAYS_INLINE static inline void
 fetch_run (const WkSorter *sorter, guint32 number)
 {
   __builtin_prefetch (sorter->lasts + number * sorter->item_size);

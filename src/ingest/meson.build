@@ -6,6 +6,7 @@ ingest_sources = files(
   'wk-counters.c',
   'wk-declarations.c',
   'wk-draining.c',
+  'wk-fetching.c',
   'wk-function-graph.c',
   'wk-lanes-write.c',
   'wk-lanes.c',

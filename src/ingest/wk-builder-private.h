@@ -8,7 +8,7 @@
 #include "wk-builder.h"
 #include "wk-sorter.h"
 
-#define WK_N_TASK_STACKS (WK_TRACK_THREAD_FUNCTIONS - WK_TRACK_THREAD_SLICES + 1)
+#define WK_N_KERNEL_STACKS (WK_TRACK_THREAD_FUNCTIONS - WK_TRACK_THREAD_BINDER + 1)
 #define WK_N_CORE_STACKS (WK_TRACK_CPU_FUNCTIONS - WK_TRACK_CPU_IRQ + 1)
 
 /* How sure it is which process a thread is in, from least to most. */
@@ -27,8 +27,14 @@ typedef struct WkMethodCalls WkMethodCalls;
 typedef struct WkSpans WkSpans;
 typedef struct WkSamples WkSamples;
 
-/* A thread while it is being built. What most events touch comes first, in four lines of the
- * cache. */
+/* A thread's slices of the kernel's making, which most threads never have. */
+typedef struct
+{
+  WkStack stacks[WK_N_KERNEL_STACKS];
+  WkGraphCalls *calls;
+} WkKernelSlices;
+
+/* A thread while it is being built, in four lines of the cache. */
 typedef struct
 {
   _Alignas(WK_CACHE_LINE) WkUtid utid;
@@ -52,10 +58,28 @@ typedef struct
   WkTime gone; /* when it can have run no more, or -1 */
 
   WkThread thread;
-  WkStack stacks[WK_N_TASK_STACKS];
-  WkGraphCalls *calls;
-  WkUtid creator; /* if it was made as a thread of that one's process */
+  WkStack slices;
+  WkKernelSlices *kernel; /* NULL until wk_task_kernel () */
+  WkUtid creator;         /* if it was made as a thread of that one's process */
 } WkTask;
+
+G_STATIC_ASSERT (sizeof (WkTask) <= 4 * WK_CACHE_LINE);
+
+/* Begins to fetch @task for writing. */
+G_ALWAYS_INLINE static inline void
+wk_task_claim (const WkTask *task)
+{
+  for (gsize at = 0; at < sizeof *task; at += WK_CACHE_LINE)
+    __builtin_prefetch ((const char *) task + at, 1);
+}
+
+static inline WkKernelSlices *
+wk_task_kernel (WkTask *task)
+{
+  if (G_UNLIKELY (task->kernel == NULL))
+    task->kernel = g_new0 (WkKernelSlices, 1);
+  return task->kernel;
+}
 
 /* A CPU while it is being built. */
 typedef struct
@@ -102,6 +126,17 @@ typedef struct
   WkTask *task; /* NULL if the entry is unused */
 } WkRecentTask;
 
+#define WK_FETCHED_RECORDS ((gsize) 32)
+
+/* What one step of wk-fetching.c leaves for the next. */
+typedef struct
+{
+  gint32 tids[WK_FETCHED_RECORDS];
+  gsize n_tids;
+  const WkTask *tasks[WK_FETCHED_RECORDS];
+  gsize n_tasks;
+} WkFetching;
+
 typedef struct
 {
   guint32 key; /* 0 if the entry is unused */
@@ -134,9 +169,10 @@ struct WkBuilder
   GPtrArray *tasks;       /* by utid */
   GPtrArray *task_blocks; /* that hold them */
   gsize n_spare_tasks;    /* in the last block */
-  WkIdMap tasks_by_tid;   /* changed only by wk_task_map () */
+  WkIdMap tasks_by_tid;   /* to addresses; changed only by wk_task_map () */
   WkRecentTask recent_tasks[WK_RECENT_TASKS];
   gsize n_recalls; /* how often a tid was not among those, since the last batch began */
+  WkFetching fetching;
   GArray *processes;
   WkIdMap processes_by_pid;
   WkIdMap listed_threads; /* to a pid and a name */
@@ -197,7 +233,9 @@ wk_builder_peek_stack (WkBuilder *builder, WkTrackType type, WkTask *task, guint
 {
   if (type < WK_N_CPU_TRACKS)
     return &wk_builder_core (builder, cpu)->stacks[type - WK_TRACK_CPU_IRQ];
-  return &task->stacks[type - WK_TRACK_THREAD_SLICES];
+  if (type == WK_TRACK_THREAD_SLICES)
+    return &task->slices;
+  return &wk_task_kernel (task)->stacks[type - WK_TRACK_THREAD_BINDER];
 }
 
 static inline WkStack *
@@ -311,24 +349,33 @@ void wk_task_bind (WkBuilder *builder, WkTask *task, gint32 pid, WkBond bond);
 void wk_task_map (WkBuilder *builder, gint32 tid, WkTask *task);
 WkTask *wk_task_recall (WkBuilder *builder, gint32 tid);
 
-/* Brings the threads that @records wake or switch to into the processor's cache. @count is at most
- * WK_FETCHED_RECORDS. */
-#define WK_FETCHED_RECORDS ((gsize) 256)
-void wk_tasks_fetch (WkBuilder *builder, const WkRecord *const *records, gsize count);
+/* wk-fetching.c: call it for every WK_FETCHED_RECORDS that are @built of a batch of @count, from 0
+ * on. The batch is @records or, if that is NULL, at @addresses. */
+void wk_fetching_advance (WkBuilder *builder,
+                          const WkRecord *records,
+                          const WkRecord *const *addresses,
+                          gsize count,
+                          gsize built);
+
+static inline WkRecentTask *
+wk_task_recent (WkBuilder *builder, gint32 tid)
+{
+  return &builder->recent_tasks[(guint32) tid % WK_RECENT_TASKS];
+}
 
 static inline WkTask *
 wk_task_find (const WkBuilder *builder, gint32 tid)
 {
-  guint64 utid = wk_id_map_get (&builder->tasks_by_tid, tid);
+  const guint64 address = wk_id_map_get (&builder->tasks_by_tid, tid);
 
-  return utid != WK_ID_MAP_ABSENT ? g_ptr_array_index (builder->tasks, utid) : NULL;
+  return address != WK_ID_MAP_ABSENT ? GSIZE_TO_POINTER (address) : NULL;
 }
 
 /* Returns the live thread with the id @tid, and names it @comm unless that is 0. */
 G_ALWAYS_INLINE static inline WkTask *
 wk_task_for (WkBuilder *builder, gint32 tid, WkStringId comm)
 {
-  const WkRecentTask *recent = &builder->recent_tasks[(guint32) tid % WK_RECENT_TASKS];
+  const WkRecentTask *recent = wk_task_recent (builder, tid);
   WkTask *task = recent->task;
 
   if (G_UNLIKELY (recent->tid != tid || task == NULL))

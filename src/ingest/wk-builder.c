@@ -253,16 +253,6 @@ should_fetch_tasks (WkBuilder *builder, gsize count)
   return should;
 }
 
-static void
-fetch_tasks (WkBuilder *builder, const WkRecord *records, gsize count)
-{
-  const WkRecord *addresses[WK_FETCHED_RECORDS];
-
-  for (gsize i = 0; i < count; i++)
-    addresses[i] = &records[i];
-  wk_tasks_fetch (builder, addresses, count);
-}
-
 void
 wk_builder_add (WkBuilder *builder, const WkRecord *records, gsize count)
 {
@@ -279,7 +269,7 @@ wk_builder_add (WkBuilder *builder, const WkRecord *records, gsize count)
         }
       builder->latest = record->time;
       if (G_UNLIKELY (fetches) && i % WK_FETCHED_RECORDS == 0)
-        fetch_tasks (builder, record, MIN (count - i, WK_FETCHED_RECORDS));
+        wk_fetching_advance (builder, records, NULL, count, i);
       if (builder->sorter == NULL && !builder->saw_disorder)
         build (builder, record);
     }
@@ -316,7 +306,7 @@ wk_builder_merge (WkBuilder *builder, const WkRecord *const *records, gsize coun
       if (G_LIKELY (end - at > RECORDS_AHEAD))
         __builtin_prefetch (at[RECORDS_AHEAD]);
       if (G_UNLIKELY (fetches) && (at - records) % WK_FETCHED_RECORDS == 0)
-        wk_tasks_fetch (builder, at, MIN ((gsize) (end - at), WK_FETCHED_RECORDS));
+        wk_fetching_advance (builder, NULL, records, count, at - records);
       while (G_UNLIKELY (builder->next_sorted != NULL && builder->next_sorted->time < (*at)->time))
         build_next_sorted (builder);
       build (builder, *at);
@@ -395,6 +385,15 @@ wk_builder_count_at (
 }
 
 static void
+finish_stack (const WkTask *task, WkStack *stack, const WkStackSink *sink)
+{
+  if (task->thread.end >= 0)
+    wk_stack_cut (stack, sink, 0, task->thread.end);
+  else
+    wk_stack_finish (stack, sink);
+}
+
+static void
 finish_stacks (WkBuilder *builder)
 {
   const WkStackSink *sink = &builder->sink;
@@ -403,12 +402,12 @@ finish_stacks (WkBuilder *builder)
     {
       WkTask *task = g_ptr_array_index (builder->tasks, utid);
 
-      wk_graph_calls_flush (task->calls, sink);
-      for (guint i = 0; i < WK_N_TASK_STACKS; i++)
-        if (task->thread.end >= 0)
-          wk_stack_cut (&task->stacks[i], sink, 0, task->thread.end);
-        else
-          wk_stack_finish (&task->stacks[i], sink);
+      finish_stack (task, &task->slices, sink);
+      if (task->kernel == NULL)
+        continue;
+      wk_graph_calls_flush (task->kernel->calls, sink);
+      for (guint i = 0; i < WK_N_KERNEL_STACKS; i++)
+        finish_stack (task, &task->kernel->stacks[i], sink);
     }
   for (guint cpu = 0; cpu < builder->n_cores; cpu++)
     if (builder->cores[cpu] != NULL)
@@ -447,7 +446,7 @@ write_array (WkBuilder *builder, WkTable table, GArray *array)
                            (gsize) array->len * g_array_get_element_size (array));
 }
 
-/* Runs while the rows are written, and so uses no table. */
+/* Runs while the rows are written, and so uses no table but the one that it is lent. */
 static gpointer
 settle_owners (gpointer data)
 {
@@ -457,6 +456,9 @@ settle_owners (gpointer data)
   wk_census_finish (builder);
   for (guint i = 0; i < lanes->n_tracks; i++)
     tell_owner (builder, lanes->first_track + i);
+  for (WkUtid utid = 0; utid < builder->tasks->len; utid++)
+    WK_FILE_WRITER_PUT (wk_trace_writer_table (builder->writer, WK_TABLE_THREADS), WkThread,
+                        ((WkTask *) g_ptr_array_index (builder->tasks, utid))->thread);
   return NULL;
 }
 
@@ -475,18 +477,17 @@ write_tables (WkBuilder *builder, GCancellable *cancellable, GError **error)
         builder->cores[cpu]->cpu = absent;
         builder->cores[cpu]->cpu.present = TRUE;
       }
+  wk_trace_writer_set_lent (writer, WK_TABLE_THREADS, TRUE);
   wk_side_job_start (&settling, settle_owners, builder);
   has_rows = wk_lanes_write (builder->sink.lanes, cancellable, error);
   wk_side_job_wait (&settling);
+  wk_trace_writer_set_lent (writer, WK_TABLE_THREADS, FALSE);
   if (!has_rows || !wk_binder_write_flows (builder, error))
     return FALSE;
 
   for (guint cpu = 0; cpu < builder->n_cores; cpu++)
     WK_FILE_WRITER_PUT (wk_trace_writer_table (writer, WK_TABLE_CPUS), WkCpu,
                         builder->cores[cpu] != NULL ? builder->cores[cpu]->cpu : absent);
-  for (WkUtid utid = 0; utid < builder->tasks->len; utid++)
-    WK_FILE_WRITER_PUT (wk_trace_writer_table (writer, WK_TABLE_THREADS), WkThread,
-                        ((WkTask *) g_ptr_array_index (builder->tasks, utid))->thread);
   write_array (builder, WK_TABLE_PROCESSES, builder->processes);
   write_array (builder, WK_TABLE_EVENT_TYPES, builder->event_types);
   write_array (builder, WK_TABLE_GAPS, builder->gaps);

@@ -12,7 +12,6 @@ typedef struct
   WkRecord records[BATCH_RECORDS];
   const WkRecord *addresses[BATCH_RECORDS];
   gsize count;
-  gsize n_addresses;
 } Batch;
 
 typedef struct
@@ -54,8 +53,8 @@ take_batch (gpointer data, guint slot)
           batch->records[count + i] = *(const WkRecord *) next[i].address;
         }
     }
-  for (; batch->n_addresses < count; batch->n_addresses++)
-    batch->addresses[batch->n_addresses] = &batch->records[batch->n_addresses];
+  for (gsize i = batch->count; i < count; i++)
+    batch->addresses[i] = &batch->records[i];
   batch->count = count;
   return count > 0;
 }

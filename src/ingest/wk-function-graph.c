@@ -126,7 +126,8 @@ tree_for (WkBuilder *builder, const WkRecord *record, WkTask *task)
 {
   /* Each CPU has an idle task of its own, though all have tid 0. */
   gboolean on_cpu = task == NULL || task->utid == WK_UTID_IDLE;
-  WkGraphCalls **tree = on_cpu ? &builder->cores[record->cpu]->calls : &task->calls;
+  WkGraphCalls **tree =
+      on_cpu ? &builder->cores[record->cpu]->calls : &wk_task_kernel (task)->calls;
 
   if (*tree == NULL && record->kind != WK_RECORD_CALL_END)
     {

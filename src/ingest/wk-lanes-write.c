@@ -11,6 +11,9 @@
 /* Smaller groups are copied together, since a call costs more than a copy of them. */
 #define LEAST_ALONE 16
 
+/* Neighbouring lanes that have no more rows between them are copied whole. */
+#define MOST_GATHERED 4096
+
 /* A lane's groups lie far apart, so the start of a later one is fetched while one is read. */
 #define PIECES_AHEAD 2
 #define LINES_AHEAD 8
@@ -30,9 +33,10 @@ typedef struct
 
 typedef struct
 {
-  Piece pieces[BATCH_PIECES];
+  Piece pieces[BATCH_PIECES + WK_SPILL_LANES_AT_ONCE];
   guint n_pieces;
-  WkWholeRow copies[BATCH_ROWS + LEAST_ALONE];
+  guint n_rows;
+  WkWholeRow copies[BATCH_ROWS + MOST_GATHERED];
   guint n_copies;
   WkRowSpill *used_up; /* by this batch; or NULL */
 } Batch;
@@ -90,10 +94,46 @@ number_lane (Writing *writing)
   writing->next_lane = lane->below;
 }
 
-/* Returns FALSE at the end of the part. */
-static gboolean
-walk_next_lanes (Writing *writing)
+/* Takes in the @count rows that were put after the batch's copies. Their parents then count from
+ * the first of all rows, so that lanes can share a piece. */
+static inline void
+adopt_copies (Batch *batch, guint count, Reading reading)
 {
+  WkWholeRow *copies = &batch->copies[batch->n_copies];
+  Piece *last = &batch->pieces[MAX (batch->n_pieces, 1) - 1];
+
+  for (guint i = 0; reading.kind == WK_ROW_SLICE && reading.first_above > 0 && i < count; i++)
+    if (copies[i].data.slice.parent != WK_NONE)
+      copies[i].data.slice.parent += reading.first_above;
+  batch->n_copies += count;
+  batch->n_rows += count;
+  if (batch->n_pieces > 0 && last->rows + last->count == copies &&
+      last->reading.kind == reading.kind)
+    last->count += count;
+  else
+    batch->pieces[batch->n_pieces++] = (Piece){ copies, count, { reading.kind } };
+}
+
+static inline void
+take_group (Batch *batch, const WkRowGroup *group, Reading reading)
+{
+  if (group->count >= LEAST_ALONE)
+    {
+      batch->pieces[batch->n_pieces++] = (Piece){ group->rows, group->count, reading };
+      batch->n_rows += group->count;
+      return;
+    }
+  for (guint i = 0; i < group->count; i++)
+    batch->copies[batch->n_copies + i] = group->rows[i];
+  adopt_copies (batch, group->count, reading);
+}
+
+/* Gathers them, or starts a walk over them. Returns FALSE at the end of the part. */
+static gboolean
+take_next_lanes (Writing *writing, Batch *batch)
+{
+  const WkRowSpill *spill = &writing->lanes->spills[writing->part];
+  const WkRow first = writing->next_row;
   guint32 numbers[WK_SPILL_LANES_AT_ONCE];
   guint count = 0;
 
@@ -103,29 +143,15 @@ walk_next_lanes (Writing *writing)
       writing->readings[count] = writing->next_reading;
       number_lane (writing);
     }
-  wk_spill_walk_start (&writing->walk, &writing->lanes->spills[writing->part], numbers, count);
-  return count > 0;
-}
-
-/* The copies' parents count from the first of all rows, so that lanes can share a piece. */
-static inline void
-copy_group (Batch *batch, const WkRowGroup *group, Reading reading)
-{
-  WkWholeRow *copies = &batch->copies[batch->n_copies];
-  Piece *last = &batch->pieces[MAX (batch->n_pieces, 1) - 1];
-
-  for (guint i = 0; i < group->count; i++)
+  if (writing->next_row - first > MOST_GATHERED)
     {
-      copies[i] = group->rows[i];
-      if (reading.kind == WK_ROW_SLICE && group->rows[i].data.slice.parent != WK_NONE)
-        copies[i].data.slice.parent += reading.first_above;
+      wk_spill_walk_start (&writing->walk, spill, numbers, count);
+      return TRUE;
     }
-  batch->n_copies += group->count;
-  if (batch->n_pieces > 0 && last->rows + last->count == copies &&
-      last->reading.kind == reading.kind)
-    last->count += group->count;
-  else
-    batch->pieces[batch->n_pieces++] = (Piece){ copies, group->count, { reading.kind } };
+  wk_row_spill_gather (spill, numbers, count, &batch->copies[batch->n_copies]);
+  for (guint i = 0; i < count; i++)
+    adopt_copies (batch, wk_row_spill_count (spill, numbers[i]), writing->readings[i]);
+  return count > 0;
 }
 
 static gboolean
@@ -136,26 +162,20 @@ find_rows (gpointer data, guint slot)
 
   if (writing->part == WK_N_PARTS || g_cancellable_is_cancelled (writing->cancellable))
     return FALSE;
-  batch->n_pieces = batch->n_copies = 0;
+  batch->n_pieces = batch->n_copies = batch->n_rows = 0;
   batch->used_up = NULL;
-  for (gsize n_rows = 0; n_rows < BATCH_ROWS && batch->n_pieces < BATCH_PIECES;)
+  while (batch->n_rows < BATCH_ROWS && batch->n_pieces < BATCH_PIECES)
     {
       const WkRowGroup *group = wk_spill_walk_next (&writing->walk);
 
-      if (group == NULL && walk_next_lanes (writing))
-        continue;
-      if (group == NULL)
+      if (group != NULL)
+        take_group (batch, group, writing->readings[group->place]);
+      else if (!take_next_lanes (writing, batch))
         {
           batch->used_up = &writing->lanes->spills[writing->part++];
           writing->next_track = 0;
           break;
         }
-      n_rows += group->count;
-      if (group->count < LEAST_ALONE)
-        copy_group (batch, group, writing->readings[group->place]);
-      else
-        batch->pieces[batch->n_pieces++] =
-            (Piece){ group->rows, group->count, writing->readings[group->place] };
     }
   return TRUE;
 }

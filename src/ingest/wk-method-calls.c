@@ -112,7 +112,7 @@ void
 wk_handle_method_exit (WkBuilder *builder, const WkRecord *record, WkTask *task)
 {
   Thread *thread = thread_of (calls_of (builder), task);
-  WkStack *stack = &task->stacks[0];
+  WkStack *stack = &task->slices;
   int depth = (int) stack->depth - 1;
 
   thread->thread_time = record->method.thread_time;
@@ -143,7 +143,7 @@ wk_handle_method_cut (WkBuilder *builder, const WkRecord *record, WkTask *task)
   WkMethodCalls *calls = calls_of (builder);
 
   abandon (calls, thread_of (calls, task), 0);
-  wk_stack_cut (&task->stacks[0], &builder->sink, 0, record->time);
+  wk_stack_cut (&task->slices, &builder->sink, 0, record->time);
 }
 
 gboolean

@@ -2,7 +2,8 @@
 
 #define FIRST_BUFFER_ROWS 1024
 #define BUFFER_ROWS (64 * 1024)
-#define NO_GROUP G_MAXUINT64
+#define COUNT_BITS 17
+#define NO_GROUP (G_MAXUINT64 >> COUNT_BITS)
 #define WORD_BITS 64
 
 #define FIRST_LINKS 512
@@ -17,9 +18,11 @@
 /* In the file, its rows follow it. */
 typedef struct
 {
-  guint64 previous;
-  guint64 count;
+  guint64 previous : 64 - COUNT_BITS;
+  guint64 count : COUNT_BITS;
 } Group;
+
+G_STATIC_ASSERT (BUFFER_ROWS < 1 << COUNT_BITS);
 
 static void
 grow_buffer (WkRowBuffer *buffer, guint capacity)
@@ -114,7 +117,7 @@ lay_out_groups (WkRowSpill *spill)
         spill->lanes[lane] =
             (WkSpilledLane){ offset + size, spill->lanes[lane].n_rows + group.count };
         spill->tallies[lane] = size + sizeof group;
-        size += sizeof group + group.count * sizeof (WkWholeRow);
+        size += sizeof group + (gsize) group.count * sizeof (WkWholeRow);
       }
   return size;
 }
@@ -201,11 +204,47 @@ wk_row_spill_finish (WkRowSpill *spill, GError **error)
   return wk_file_writer_map (&spill->file, &spill->mapping, error);
 }
 
-/* Each step back along a lane waits for memory, so the lanes take their steps side by side. */
+G_ALWAYS_INLINE static inline const Group *
+group_at (const WkRowSpill *spill, guint64 offset)
+{
+  const char *group = (const char *) spill->mapping.data + offset;
+
+  __builtin_prefetch (group + NEXT_LANES_BYTES);
+  __builtin_prefetch (group + NEXT_LANES_BYTES + WK_CACHE_LINE);
+  return (const Group *) group;
+}
+
+/* Each step back along a lane waits for memory, so here and in a walk the lanes take their steps
+ * side by side. */
+void
+wk_row_spill_gather (const WkRowSpill *spill, const guint32 *lanes, guint count, WkWholeRow *rows)
+{
+  guint64 offsets[WK_SPILL_LANES_AT_ONCE];
+  WkWholeRow *ends[WK_SPILL_LANES_AT_ONCE];
+
+  for (guint i = 0; i < count; i++)
+    {
+      offsets[i] = spill->lanes[lanes[i]].last_group;
+      ends[i] = rows += spill->lanes[lanes[i]].n_rows;
+    }
+  for (guint n_open = 0; count > 0; count = n_open, n_open = 0)
+    for (guint i = 0; i < count; i++)
+      {
+        const Group *stored = group_at (spill, offsets[i]);
+        const Group group = *stored;
+        WkWholeRow *to = ends[i] - group.count;
+
+        for (guint row = 0; row < group.count; row++)
+          to[row] = ((const WkWholeRow *) (stored + 1))[row];
+        offsets[n_open] = group.previous;
+        ends[n_open] = to;
+        n_open += group.previous != NO_GROUP;
+      }
+}
+
 void
 wk_spill_walk_start (WkSpillWalk *walk, const WkRowSpill *spill, const guint32 *lanes, guint count)
 {
-  const guint8 *file = spill->mapping.data;
   guint64 offsets[WK_SPILL_LANES_AT_ONCE];
   guint32 places[WK_SPILL_LANES_AT_ONCE];
   guint32 n_links = 0;
@@ -233,11 +272,9 @@ wk_spill_walk_start (WkSpillWalk *walk, const WkRowSpill *spill, const guint32 *
       n_open = 0;
       for (guint i = 0; i < n_stepping; i++)
         {
-          const Group *group = (const Group *) (file + offsets[i]);
+          const Group *group = group_at (spill, offsets[i]);
           const guint32 place = places[i];
 
-          __builtin_prefetch ((const char *) group + NEXT_LANES_BYTES);
-          __builtin_prefetch ((const char *) group + NEXT_LANES_BYTES + WK_CACHE_LINE);
           walk->links[n_links] = (WkRowLink){
             { (const WkWholeRow *) (group + 1), group->count, place },
             walk->nexts[place],

@@ -86,6 +86,11 @@ wk_row_spill_count (const WkRowSpill *spill, guint32 lane)
 
 #define WK_SPILL_LANES_AT_ONCE 32
 
+/* Copies all rows of up to WK_SPILL_LANES_AT_ONCE @lanes to @rows, lane after lane. For lanes of
+ * few rows, it is quicker than a walk. */
+void
+wk_row_spill_gather (const WkRowSpill *spill, const guint32 *lanes, guint count, WkWholeRow *rows);
+
 /* Rows that follow each other in a lane. They stay until the spill is cleared. */
 typedef struct
 {

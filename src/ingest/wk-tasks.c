@@ -4,17 +4,22 @@
 #include "wk-builder-private.h"
 #include "wk-large-pages.h"
 
+#define TASKS_AHEAD 2
 #define FIRST_BLOCK_TASKS 16
-#define LARGEST_BLOCK_TASKS (WK_LARGE_PAGE / sizeof (WkTask) + 1)
+#define LARGEST_BLOCK_TASKS (WK_LARGE_PAGE / sizeof (WkTask))
 
 static void
 clear_task (gpointer data)
 {
   WkTask *task = data;
 
-  for (guint i = 0; i < WK_N_TASK_STACKS; i++)
-    wk_stack_clear (&task->stacks[i]);
-  g_clear_pointer (&task->calls, wk_graph_calls_free);
+  wk_stack_clear (&task->slices);
+  if (task->kernel == NULL)
+    return;
+  for (guint i = 0; i < WK_N_KERNEL_STACKS; i++)
+    wk_stack_clear (&task->kernel->stacks[i]);
+  g_clear_pointer (&task->kernel->calls, wk_graph_calls_free);
+  g_free (task->kernel);
 }
 
 void
@@ -51,18 +56,12 @@ retire (WkTask *task, WkTime time)
     task->thread.end = time;
 }
 
-static inline void
-make_recent (WkBuilder *builder, gint32 tid, WkTask *task)
-{
-  builder->recent_tasks[(guint32) tid % WK_RECENT_TASKS] = (WkRecentTask){ tid, task };
-}
-
 void
 wk_task_map (WkBuilder *builder, gint32 tid, WkTask *task)
 {
-  make_recent (builder, tid, task);
+  *wk_task_recent (builder, tid) = (WkRecentTask){ tid, task };
   if (task != NULL)
-    wk_id_map_set (&builder->tasks_by_tid, tid, task->utid);
+    wk_id_map_set (&builder->tasks_by_tid, tid, (guintptr) task);
   else
     wk_id_map_take (&builder->tasks_by_tid, tid);
 }
@@ -83,6 +82,7 @@ allocate_task (WkBuilder *builder)
       g_ptr_array_add (builder->task_blocks, task);
     }
   builder->n_spare_tasks = count - 1;
+  wk_task_claim (task + MIN (builder->n_spare_tasks, TASKS_AHEAD));
   return task;
 }
 
@@ -118,88 +118,8 @@ wk_task_recall (WkBuilder *builder, gint32 tid)
   builder->n_recalls++;
   if (task == NULL)
     return wk_task_new (builder, tid, -1);
-  make_recent (builder, tid, task);
+  *wk_task_recent (builder, tid) = (WkRecentTask){ tid, task };
   return task;
-}
-
-/* Records that neither wake nor switch stand for the idle task, which costs less than a branch. */
-static inline gint32
-tid_taken_up (const WkRecord *record)
-{
-  const gint32 is_wake = record->kind == WK_RECORD_WAKING || record->kind == WK_RECORD_WAKEUP;
-  const gint32 is_switch = record->kind == WK_RECORD_SWITCH;
-
-  return (record->sched.next_tid & -is_switch) | (record->task.tid & -is_wake);
-}
-
-/* Lists the tids that @records take up and that are not recent, and returns how many. */
-static gsize
-list_strangers (const WkBuilder *builder, const WkRecord *const *records, gsize count, gint32 *tids)
-{
-  gsize n_listed = 0;
-  gint32 last = 0;
-
-  for (gsize i = 0; i < count; i++)
-    {
-      const gint32 tid = tid_taken_up (records[i]);
-      const gint32 recent = builder->recent_tasks[(guint32) tid % WK_RECENT_TASKS].tid;
-
-      tids[n_listed] = tid;
-      n_listed += (tid != recent) & (tid != last) & (tid != 0);
-      last = tid != 0 ? tid : last;
-    }
-  return n_listed;
-}
-
-/* Processors drop mere hints to fetch when they come in such numbers. */
-static inline void
-touch (gconstpointer address)
-{
-  (void) *(const volatile char *) address;
-}
-
-/* Finding a thread takes four reads that each wait for the one before. So each of the four is begun
- * for all threads before any goes on. */
-void
-wk_tasks_fetch (WkBuilder *builder, const WkRecord *const *records, gsize count)
-{
-  const WkIdMap *map = &builder->tasks_by_tid;
-  gpointer *tasks = builder->tasks->pdata;
-  gint32 tids[WK_FETCHED_RECORDS];
-  guint32 utids[WK_FETCHED_RECORDS];
-  const gsize n_listed = list_strangers (builder, records, count, tids);
-  gsize n_known = 0;
-
-  for (gsize i = 0; i < n_listed; i++)
-    __builtin_prefetch (&map->slots[wk_id_map_home (map, tids[i])]);
-  for (gsize i = 0; i < n_listed; i++)
-    {
-      const guint64 utid = wk_id_map_get (map, tids[i]);
-
-      if (utid == WK_ID_MAP_ABSENT)
-        continue;
-      __builtin_prefetch (&tasks[utid]);
-      tids[n_known] = tids[i];
-      utids[n_known++] = utid;
-    }
-  for (gsize i = 0; i < n_known; i++)
-    {
-      WkTask *task = tasks[utids[i]];
-
-      make_recent (builder, tids[i], task);
-      for (gsize at = 0; at < offsetof (WkTask, stacks[1]); at += WK_CACHE_LINE)
-        touch ((const char *) task + at);
-    }
-  for (gsize i = 0; i < n_known; i++)
-    {
-      const WkStack *stack = ((const WkTask *) tasks[utids[i]])->stacks;
-
-      if (stack->open == NULL)
-        continue;
-      touch (&stack->open->start);
-      touch (&stack->open->row);
-    }
-  builder->n_recalls += n_known;
 }
 
 WkUpid
@@ -259,7 +179,7 @@ wk_task_of_column (WkBuilder *builder, WkTask *task, const WkRecord *record)
 static gboolean
 is_evidently_alive (const WkTask *task)
 {
-  return task->thread.end < 0 && (task->state_lane != WK_NONE || task->stacks[0].depth > 0);
+  return task->thread.end < 0 && (task->state_lane != WK_NONE || task->slices.depth > 0);
 }
 
 WkTask *

@@ -319,11 +319,68 @@ thousands_of_threads_that_take_turns_each_get_their_rows_in_order (void **state)
     }
 }
 
+static void
+append_turn (GString *text, guint *time, guint tid)
+{
+  static const char *const markers[] = { "B|1|outer", "B|1|inner", "E|1", "E|1" };
+
+  g_string_append_printf (text,
+                          "o-0 [000] 1.%06u: sched_waking: comm=t pid=%u prio=1 target_cpu=000\n",
+                          (*time)++, tid);
+  for (gsize i = 0; i < G_N_ELEMENTS (markers); i++)
+    g_string_append_printf (text, "t-%u [000] 1.%06u: tracing_mark_write: %s\n", tid, (*time)++,
+                            markers[i]);
+}
+
+/* Threads are looked up some records before they are needed, and an id may be freed in between. */
+static void
+among_thousands_of_threads_each_life_of_an_id_has_its_own_nested_slices (void **state)
+{
+  enum
+  {
+    N_IDS = 10000,
+    N_TURNS = 3
+  };
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (WkTrace) trace = NULL;
+  guint time = 0;
+
+  for (guint i = 0; i < N_IDS * N_TURNS; i++)
+    {
+      const guint tid = 1 + i % N_IDS;
+
+      append_turn (text, &time, tid);
+      g_string_append_printf (text, "o-0 [000] 1.%06u: sched_process_free: comm=t pid=%u prio=1\n",
+                              time++, tid);
+      append_turn (text, &time, tid);
+    }
+  trace = wk_test_load_text (text->str);
+  assert_int_equal (trace->n_threads, 1 + N_IDS * (N_TURNS + 1));
+  for (WkUtid utid = 1; utid < trace->n_threads; utid++)
+    {
+      const WkTrackId track = wk_trace_thread_track (trace, utid, WK_TRACK_THREAD_SLICES);
+      const WkLane *outer = wk_trace_lane (trace, track, 0);
+      const WkLane *inner = wk_trace_lane (trace, track, 1);
+      const gboolean is_first_or_last = utid <= 2 * N_IDS ? utid % 2 == 1 : utid > N_IDS * N_TURNS;
+
+      assert_int_equal (outer->end - outer->first, is_first_or_last ? 1 : 2);
+      assert_int_equal (inner->end - inner->first, outer->end - outer->first);
+      for (guint i = 0; i < inner->end - inner->first; i++)
+        {
+          assert_int_equal (trace->data[outer->first + i].slice.parent, WK_NONE);
+          assert_int_equal (trace->data[inner->first + i].slice.parent, outer->first + i);
+          assert_int_equal (wk_row_start (trace, inner->first + i),
+                            wk_row_start (trace, outer->first + i) + WK_USEC);
+        }
+    }
+}
+
 int
 main (void)
 {
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (thousands_of_threads_that_take_turns_each_get_their_rows_in_order),
+    cmocka_unit_test (among_thousands_of_threads_each_life_of_an_id_has_its_own_nested_slices),
     cmocka_unit_test (lanes_tile_the_rows_in_order_and_each_row_finds_its_lane),
     cmocka_unit_test (a_time_or_a_range_finds_the_rows_that_a_scan_does),
     cmocka_unit_test (a_row_finds_the_arrows_that_a_scan_does),
