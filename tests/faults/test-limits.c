@@ -26,6 +26,25 @@
 #define KEY(name) "\\\"" name "\\\":"
 #define TEXT(value) "\\\"" value "\\\""
 
+/* Perfetto's fields. */
+enum
+{
+  TRACE_PACKET = 1,
+  PACKET_TIMESTAMP = 8,
+  PACKET_SEQUENCE = 10,
+  PACKET_GRAPH = 56,
+  PACKET_ZSTD = 133,
+  GRAPH_PID = 1,
+  GRAPH_OBJECT = 2,
+  GRAPH_FIELD_NAME = 4,
+  GRAPH_CONTINUED = 5,
+  GRAPH_ROOT = 7,
+  ROOT_OBJECTS = 1,
+  OBJECT_ID = 1,
+  OBJECT_SIZE = 3,
+  OBJECT_REFERENCES = 5,
+};
+
 typedef struct
 {
   const char *input;
@@ -33,13 +52,14 @@ typedef struct
   guint heap;
 } Case;
 
+/* @query must give one row, in which `holds` is true. */
 static void
-check (const Case *test, int expected_status)
+check_query (const Case *test, const char *query, int expected_status)
 {
   g_autofree char *script =
       g_strdup_printf ("{ %s } | { ulimit -t %d && ulimit -s 2048 && ulimit -d %u && "
-                       "exec \"$WK_CLI\" query - 'SELECT count(*) > 0 AS has_events FROM event'; }",
-                       test->input, CPU_SECONDS, test->heap * 1024);
+                       "exec \"$WK_CLI\" query - '%s'; }",
+                       test->input, CPU_SECONDS, test->heap * 1024, query);
   const char *argv[] = { "/bin/sh", "-c", script, NULL };
   g_auto (Run) run = { 0 };
 
@@ -49,7 +69,13 @@ check (const Case *test, int expected_status)
   assert_null (strstr (run.err, "Wakeline opens"));
   assert_true (WIFEXITED (run.status));
   assert_int_equal (WEXITSTATUS (run.status), expected_status);
-  assert_string_equal (run.out, expected_status == 0 ? "has_events\n         1\n" : "");
+  assert_string_equal (run.out, expected_status == 0 ? "holds\n    1\n" : "");
+}
+
+static void
+check (const Case *test, int expected_status)
+{
+  check_query (test, "SELECT count(*) > 0 AS holds FROM event", expected_status);
 }
 
 static void
@@ -126,11 +152,6 @@ check_refused (GBytes *content, const char *message, guint heap)
 static void
 data_that_expands_without_measure_is_refused (void **state)
 {
-  enum
-  {
-    TRACE_PACKET = 1,
-    PACKET_ZSTD = 133
-  };
   static const char *const heads[] = { "# tracer: nop\n", "[{\"ph\":\"i\",\"ts\":1},",
                                        "a;b 1\na;c 1\n" };
   g_autoptr (GBytes) run = pack_run ('\x01', 4000);
@@ -153,11 +174,6 @@ data_that_expands_without_measure_is_refused (void **state)
 static void
 too_many_writers_are_refused (void **state)
 {
-  enum
-  {
-    TRACE_PACKET = 1,
-    PACKET_SEQUENCE = 10
-  };
   g_autoptr (GString) packet = g_string_new (NULL);
   GString *trace = g_string_new (NULL);
 
@@ -185,32 +201,64 @@ a_name_of_any_length_is_cut_between_characters (void **state)
   assert_true (g_str_has_suffix (name, "线…"));
 }
 
+/* Appends a packet of a heap dump. Takes the fields in @graph. */
 static void
-a_java_heap_without_end_is_refused (void **state)
+add_heap_part (GString *trace, GString *graph, gboolean is_continued)
+{
+  g_autoptr (GString) packet = g_string_new (NULL);
+
+  sim_proto_number (graph, GRAPH_PID, 5);
+  sim_proto_number (graph, GRAPH_CONTINUED, is_continued);
+  sim_proto_number (packet, PACKET_TIMESTAMP, 1);
+  sim_proto_take (packet, PACKET_GRAPH, graph);
+  sim_proto_take (trace, TRACE_PACKET, packet);
+}
+
+/* Each object holds the next, and the one before it. */
+static void
+a_java_heap_of_millions_of_objects_needs_little_memory (void **state)
 {
   enum
   {
-    TRACE_PACKET = 1,
-    PACKET_TIMESTAMP = 8,
-    PACKET_GRAPH = 56,
-    GRAPH_PID = 1,
-    GRAPH_FIELD_NAME = 4,
-    GRAPH_CONTINUED = 5
+    N_OBJECTS = 5000000,
+    PART_OBJECTS = 10000,
   };
+  g_autoptr (GString) item = g_string_new (NULL);
+  g_autoptr (GString) graph = g_string_new (NULL);
+  g_autoptr (GString) trace = g_string_new (NULL);
+  g_autofree char *path = NULL;
+
+  sim_proto_number (item, ROOT_OBJECTS, 1);
+  sim_proto_take (graph, GRAPH_ROOT, item);
+  for (guint id = 1; id <= N_OBJECTS; id++)
+    {
+      sim_proto_number (item, OBJECT_ID, id);
+      sim_proto_number (item, OBJECT_SIZE, 8);
+      sim_proto_number (item, OBJECT_REFERENCES, id + 1);
+      sim_proto_number (item, OBJECT_REFERENCES, id - 1);
+      sim_proto_take (graph, GRAPH_OBJECT, item);
+      if (id % PART_OBJECTS == 0)
+        add_heap_part (trace, graph, id < N_OBJECTS);
+    }
+  path = wk_test_write ("input", trace->str, (gssize) trace->len);
+  g_setenv ("F", path, TRUE);
+  check_query (&(Case){ "cat \"$F\";", "", SMALL_HEAP },
+               "SELECT count = 5000000 AND retained_size = 8 * count AS holds FROM java_heap_class",
+               0);
+}
+
+static void
+a_java_heap_without_end_is_refused (void **state)
+{
   g_autofree char *filling = g_strnfill (MEBIBYTE / 16, 'x');
   g_autoptr (GString) graph = g_string_new (NULL);
-  g_autoptr (GString) packet = g_string_new (NULL);
   g_autoptr (GString) trace = g_string_new (NULL);
   g_autofree char *path = NULL;
 
   for (guint i = 0; i < 256; i++)
     {
-      sim_proto_number (graph, GRAPH_PID, 5);
-      sim_proto_number (graph, GRAPH_CONTINUED, 1);
       sim_proto_text (graph, GRAPH_FIELD_NAME, filling);
-      sim_proto_number (packet, PACKET_TIMESTAMP, 1);
-      sim_proto_take (packet, PACKET_GRAPH, graph);
-      sim_proto_take (trace, TRACE_PACKET, packet);
+      add_heap_part (trace, graph, TRUE);
     }
   path = wk_test_write ("input", trace->str, (gssize) trace->len);
   g_setenv ("F", path, TRUE);
@@ -225,6 +273,7 @@ main (void)
     cmocka_unit_test (what_is_too_long_or_too_deep_is_skipped_and_counted),
     cmocka_unit_test (data_that_expands_without_measure_is_refused),
     cmocka_unit_test (too_many_writers_are_refused),
+    cmocka_unit_test (a_java_heap_of_millions_of_objects_needs_little_memory),
     cmocka_unit_test (a_java_heap_without_end_is_refused),
     cmocka_unit_test (a_name_of_any_length_is_cut_between_characters),
   };

@@ -3,6 +3,8 @@
 
 #include "wk-dominators.h"
 
+#include "wk-bulk.h"
+
 typedef struct
 {
   guint32 semi;     /* its semidominator, so far */
@@ -24,7 +26,7 @@ typedef struct
 static guint32 *
 number_nodes (const WkObjectGraph *graph, Search *search)
 {
-  guint32 *numbers = g_new (guint32, graph->n_nodes);
+  guint32 *numbers = wk_bulk_new0 (guint32, graph->n_nodes);
   Vertex *vertices = search->vertices;
 
   memset (numbers, 0xff, graph->n_nodes * sizeof *numbers);
@@ -81,13 +83,13 @@ place_sources (const WkObjectGraph *graph, Search *search, const guint32 *number
 static void
 search_graph (const WkObjectGraph *graph, Search *search)
 {
-  g_autofree guint32 *numbers = number_nodes (graph, search);
+  wk_autobulk guint32 *numbers = number_nodes (graph, search);
 
-  search->firsts = g_new0 (guint32, search->count + 1);
+  search->firsts = wk_bulk_new0 (guint32, search->count + 1);
   place_sources (graph, search, numbers);
   for (guint32 vertex = 0; vertex < search->count; vertex++)
     search->firsts[vertex + 1] += search->firsts[vertex];
-  search->sources = g_new (guint32, search->firsts[search->count] + 1);
+  search->sources = wk_bulk_new0 (guint32, search->firsts[search->count] + 1);
   place_sources (graph, search, numbers);
 }
 
@@ -126,8 +128,8 @@ find_dominators (const Search *search)
 {
   Vertex *vertices = search->vertices;
   /* Until a vertex is taken from its semidominator's list, this links it to the next there. */
-  g_autofree guint32 *dominators = g_new0 (guint32, search->count);
-  g_autofree guint32 *lists = g_new0 (guint32, search->count);
+  wk_autobulk guint32 *dominators = wk_bulk_new0 (guint32, search->count);
+  wk_autobulk guint32 *lists = wk_bulk_new0 (guint32, search->count);
 
   for (guint32 at = search->count; at-- > 0;)
     {
@@ -170,9 +172,9 @@ typedef struct
 static Subtree *
 lay_out_tree (const Search *search, const guint32 *dominators)
 {
-  Subtree *subtrees = g_new0 (Subtree, search->count);
+  Subtree *subtrees = wk_bulk_new0 (Subtree, search->count);
   /* How many each dominates; once it is laid out, where its next child goes. */
-  g_autofree guint32 *places = g_new0 (guint32, search->count);
+  wk_autobulk guint32 *places = wk_bulk_new0 (guint32, search->count);
 
   for (guint32 at = search->count; at-- > 1;)
     places[dominators[at]] += ++places[at];
@@ -193,7 +195,7 @@ sum_by_class (const WkObjectGraph *graph, const Subtree *subtrees, guint32 count
 {
   gint64 *retained = g_new0 (gint64, graph->n_classes + 1);
   g_autofree guint32 *counted_to = g_new0 (guint32, graph->n_classes + 1);
-  g_autofree gint64 *before = g_new0 (gint64, count + 1);
+  wk_autobulk gint64 *before = wk_bulk_new0 (gint64, count + 1);
 
   for (guint32 at = 1; at < count; at++)
     before[at + 1] = before[at] + graph->sizes[subtrees[at].node];
@@ -212,17 +214,18 @@ sum_by_class (const WkObjectGraph *graph, const Subtree *subtrees, guint32 count
 gint64 *
 wk_retained_by_class (const WkObjectGraph *graph, GCancellable *cancellable)
 {
-  g_autofree guint32 *nodes = g_new (guint32, graph->n_nodes);
-  Search search = { cancellable, .nodes = nodes, .vertices = g_new (Vertex, graph->n_nodes) };
-  g_autofree guint32 *dominators = NULL;
-  g_autofree Subtree *subtrees = NULL;
+  wk_autobulk guint32 *nodes = wk_bulk_new0 (guint32, graph->n_nodes);
+  Search search = { cancellable, .nodes = nodes,
+                    .vertices = wk_bulk_new0 (Vertex, graph->n_nodes) };
+  wk_autobulk guint32 *dominators = NULL;
+  wk_autobulk Subtree *subtrees = NULL;
 
   search_graph (graph, &search);
   if (!g_cancellable_is_cancelled (cancellable))
     dominators = find_dominators (&search);
-  g_free (search.vertices);
-  g_free (search.firsts);
-  g_free (search.sources);
+  wk_bulk_free (search.vertices);
+  wk_bulk_free (search.firsts);
+  wk_bulk_free (search.sources);
   if (dominators == NULL)
     return NULL;
   subtrees = lay_out_tree (&search, dominators);

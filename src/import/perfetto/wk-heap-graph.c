@@ -3,6 +3,7 @@
 
 #include "wk-heap-graph.h"
 
+#include "wk-bulk.h"
 #include "wk-packet-reader.h"
 #include "wk-source-kit.h"
 #include "wk-source-symbols.h"
@@ -63,6 +64,12 @@ typedef struct
 
 typedef struct
 {
+  guint32 *at; /* in bulk */
+  guint32 count;
+} Nodes;
+
+typedef struct
+{
   const WkPacket *packet;
   gint32 pid;
   const WkGraphPart *parts;
@@ -81,8 +88,8 @@ typedef struct
   guint64 *ids; /* by node */
 
   WkObjectGraph graph;
-  GArray *roots;
-  GArray *targets;
+  Nodes roots;
+  Nodes targets;
 
   /* What an object leaves out if it is as the one before it. */
   gboolean has_id;
@@ -283,7 +290,7 @@ number_object (Reading *reading, WireBytes object)
 /* Appends the objects that field @number of @message lists, but for the one at @except. */
 static void
 read_references (
-    const Reading *reading, WireNumbers ids, guint64 base, guint64 except, GArray *nodes)
+    const Reading *reading, WireNumbers ids, guint64 base, guint64 except, Nodes *nodes)
 {
   guint64 id;
 
@@ -292,7 +299,7 @@ read_references (
       const guint32 node = id != 0 && place != except ? *slot_of (reading, base + id) : 0;
 
       if (node != 0)
-        g_array_append_val (nodes, node);
+        wk_bulk_append (nodes->at, nodes->count, node);
     }
 }
 
@@ -316,18 +323,18 @@ link_object (Reading *reading, WireBytes object)
   graph->classes[node] = type->class;
   graph->sizes[node] = (gint64) MIN (
       fields[OBJECT_SIZE].value != 0 ? fields[OBJECT_SIZE].value : type->size, LARGEST_OBJECT);
-  graph->firsts[node] = reading->targets->len;
+  graph->firsts[node] = reading->targets.count;
   if (fields[OBJECT_REFERENCES].number != 0)
     read_references (reading, (WireNumbers){ object, OBJECT_REFERENCES, WIRE_VARINT },
                      fields[OBJECT_REFERENCE_BASE].value,
                      type->is_weak ? referent_of (reading, type, object) : G_MAXUINT64,
-                     reading->targets);
+                     &reading->targets);
   if (fields[OBJECT_INTERNAL_REFERENCES].number != 0)
     read_references (reading, (WireNumbers){ object, OBJECT_INTERNAL_REFERENCES, WIRE_VARINT }, 0,
-                     G_MAXUINT64, reading->targets);
+                     G_MAXUINT64, &reading->targets);
   /* The collector never frees these. */
   if (reading->space == SPACE_ZYGOTE || reading->space == SPACE_BOOT_IMAGE)
-    g_array_append_val (reading->roots, node);
+    wk_bulk_append (reading->roots.at, reading->roots.count, node);
 }
 
 /* ---- Roots ---- */
@@ -336,7 +343,7 @@ static void
 read_root (Reading *reading, WireBytes root)
 {
   read_references (reading, (WireNumbers){ root, ROOT_OBJECTS, WIRE_VARINT }, 0, G_MAXUINT64,
-                   reading->roots);
+                   &reading->roots);
 }
 
 typedef struct
@@ -346,11 +353,11 @@ typedef struct
 } RootOrder;
 
 static int
-compare_roots (gconstpointer a, gconstpointer b, gpointer data)
+compare_roots (guint32 a, guint32 b, gpointer data)
 {
   const RootOrder *order = data;
-  const guint32 left = order->classes[*(const guint32 *) a];
-  const guint32 right = order->classes[*(const guint32 *) b];
+  const guint32 left = order->classes[a];
+  const guint32 right = order->classes[b];
 
   return left == right ? 0
                        : strcmp (g_ptr_array_index (order->names, left),
@@ -364,18 +371,24 @@ link_roots (Reading *reading)
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
   WkObjectGraph *graph = &reading->graph;
   RootOrder order = { graph->classes, names };
-  GArray *roots = reading->roots;
+  const Nodes roots = reading->roots;
+  Nodes *targets = &reading->targets;
 
   for (guint i = 0; i < reading->classes->len; i++)
     g_ptr_array_add (names,
                      wk_string_pool_dup (reading->packet->strings->pool,
                                          g_array_index (reading->classes, WkGraphClass, i).name));
-  g_array_sort_with_data (roots, compare_roots, &order);
+  graph->firsts[graph->n_nodes] = targets->count;
+  if (roots.count == 0)
+    return;
+  wk_bulk_sort (roots.at, roots.count, compare_roots, &order);
 
-  graph->firsts[graph->n_nodes] = reading->targets->len;
-  g_array_prepend_vals (reading->targets, roots->data, roots->len);
+  targets->at =
+      wk_bulk_reserve (targets->at, ((gsize) targets->count + roots.count) * sizeof *roots.at);
+  memmove (targets->at + roots.count, targets->at, targets->count * sizeof *roots.at);
+  memcpy (targets->at, roots.at, roots.count * sizeof *roots.at);
   for (guint32 node = 1; node <= graph->n_nodes; node++)
-    graph->firsts[node] += roots->len;
+    graph->firsts[node] += roots.count;
 }
 
 /* ---- The graph ---- */
@@ -394,11 +407,11 @@ read_graph (Reading *reading)
     return FALSE;
 
   reading->slot_bits = g_bit_storage (graph->n_nodes + graph->n_nodes / 2);
-  reading->slots = g_new0 (guint32, (gsize) 1 << reading->slot_bits);
-  reading->ids = g_new (guint64, graph->n_nodes);
-  graph->firsts = g_new0 (guint32, graph->n_nodes + 1);
-  graph->classes = g_new0 (guint32, graph->n_nodes);
-  graph->sizes = g_new0 (gint64, graph->n_nodes);
+  reading->slots = wk_bulk_new0 (guint32, (gsize) 1 << reading->slot_bits);
+  reading->ids = wk_bulk_new0 (guint64, graph->n_nodes);
+  graph->firsts = wk_bulk_new0 (guint32, graph->n_nodes + 1);
+  graph->classes = wk_bulk_new0 (guint32, graph->n_nodes);
+  graph->sizes = wk_bulk_new0 (gint64, graph->n_nodes);
   graph->n_nodes = 1;
   if (!read_all (reading, WK_GRAPH_OBJECT, number_object))
     return FALSE;
@@ -416,36 +429,30 @@ wk_heap_graph_new (const WkPacket *packet, gint32 pid, const WkGraphPart *parts,
   g_autoptr (WkHeapGraph) graph = g_new0 (WkHeapGraph, 1);
   g_autoptr (GArray) types = g_array_new (FALSE, FALSE, sizeof (Type));
   g_autoptr (GArray) classes = g_array_new (FALSE, FALSE, sizeof (WkGraphClass));
-  g_autoptr (GArray) roots = g_array_new (FALSE, FALSE, sizeof (guint32));
-  g_autoptr (GArray) targets = g_array_new (FALSE, FALSE, sizeof (guint32));
-  Reading reading = {
-    packet,         pid,
-    parts,          n_parts,
-    .types = types, .classes = classes,
-    .roots = roots, .targets = targets,
-  };
+  Reading reading = { packet, pid, parts, n_parts, .types = types, .classes = classes };
   const gboolean is_read = read_graph (&reading);
 
   graph->objects = reading.graph;
   graph->objects.n_classes = classes->len;
-  graph->objects.targets = g_array_steal (targets, NULL);
+  graph->objects.targets = reading.targets.at;
   graph->classes = g_array_steal (classes, NULL);
   wk_id_map_clear (&reading.locations);
   wk_id_map_clear (&reading.referents);
   wk_id_map_clear (&reading.types_by_id);
   wk_id_map_clear (&reading.classes_by_name);
-  g_free (reading.slots);
-  g_free (reading.ids);
+  wk_bulk_free (reading.roots.at);
+  wk_bulk_free (reading.slots);
+  wk_bulk_free (reading.ids);
   return is_read ? g_steal_pointer (&graph) : NULL;
 }
 
 void
 wk_heap_graph_free (WkHeapGraph *graph)
 {
-  g_free (graph->objects.firsts);
-  g_free (graph->objects.targets);
-  g_free (graph->objects.classes);
-  g_free (graph->objects.sizes);
+  wk_bulk_free (graph->objects.firsts);
+  wk_bulk_free (graph->objects.targets);
+  wk_bulk_free (graph->objects.classes);
+  wk_bulk_free (graph->objects.sizes);
   g_free (graph->classes);
   g_free (graph);
 }

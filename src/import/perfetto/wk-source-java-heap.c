@@ -1,9 +1,10 @@
 /* ART's dumps of a Java heap. Their packets wait in a file until the trace has been read: several
- * processes write at once, and the names of obfuscated classes come last. So only one graph is in
- * memory at a time. */
+ * processes write at once, and the names of obfuscated classes come last. So only one graph is
+ * built at a time. */
 
 #include <glib/gi18n.h>
 
+#include "wk-bulk.h"
 #include "wk-error.h"
 #include "wk-heap-graph.h"
 #include "wk-packet-reader.h"
@@ -168,8 +169,8 @@ find_paths (WkBuilder *builder, const WkHeapGraph *heap, GCancellable *cancellab
   const WkObjectGraph *graph = &heap->objects;
   const Path top = { WK_NONE, WK_NONE };
   PathTree tree = { builder, heap->classes, g_array_new (FALSE, FALSE, sizeof (Path)) };
-  g_autofree guint32 *queue = g_new0 (guint32, graph->n_nodes);
-  g_autofree guint32 *paths = g_new0 (guint32, graph->n_nodes);
+  wk_autobulk guint32 *queue = wk_bulk_new0 (guint32, graph->n_nodes);
+  wk_autobulk guint32 *paths = wk_bulk_new0 (guint32, graph->n_nodes);
 
   g_array_append_val (tree.paths, top);
   for (guint32 at = 0, end = 1; at < end && !wk_is_cancelled_at (at, cancellable); at++)
