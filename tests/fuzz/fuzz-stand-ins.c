@@ -10,20 +10,15 @@
 #include "fuzz.h"
 #include "wk-files.h"
 
-/* Declares a stand-in for @name, and the function that it hides. */
-#define STAND_IN(type, name, parameters)                                                           \
-  type real_##name parameters __asm__("__real_" #name);                                            \
-  type wrap_##name parameters __asm__("__wrap_" #name)
-
-STAND_IN (int, pthread_create, (pthread_t *, const pthread_attr_t *, GThreadFunc, gpointer));
-STAND_IN (guint, wk_pipeline_workers, (void) );
-STAND_IN (int, wk_file_open_unlinked, (const char *, GError **) );
-STAND_IN (gboolean, wk_mapping_init, (WkMapping *, int, gsize, GError **) );
-STAND_IN (void, wk_mapping_clear, (WkMapping *) );
-STAND_IN (void, wk_mapping_drop, (WkMapping *) );
-STAND_IN (gpointer, g_malloc, (gsize));
-STAND_IN (gpointer, g_malloc_n, (gsize, gsize));
-STAND_IN (void, g_free, (gpointer));
+FUZZ_STAND_IN (int, pthread_create, (pthread_t *, const pthread_attr_t *, GThreadFunc, gpointer));
+FUZZ_STAND_IN (guint, wk_pipeline_workers, (void) );
+FUZZ_STAND_IN (int, wk_file_open_unlinked, (const char *, GError **) );
+FUZZ_STAND_IN (gboolean, wk_mapping_init, (WkMapping *, int, gsize, GError **) );
+FUZZ_STAND_IN (void, wk_mapping_clear, (WkMapping *) );
+FUZZ_STAND_IN (void, wk_mapping_drop, (WkMapping *) );
+FUZZ_STAND_IN (gpointer, g_malloc, (gsize));
+FUZZ_STAND_IN (gpointer, g_malloc_n, (gsize, gsize));
+FUZZ_STAND_IN (void, g_free, (gpointer));
 
 /* ---- One thread ---- */
 

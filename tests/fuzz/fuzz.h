@@ -6,6 +6,11 @@
 
 #include "wk-trace.h"
 
+/* Declares a stand-in for @name, which meson.build must list, and the function that it hides. */
+#define FUZZ_STAND_IN(type, name, parameters)                                                      \
+  type real_##name parameters __asm__("__real_" #name);                                            \
+  type wrap_##name parameters __asm__("__wrap_" #name)
+
 typedef void (*FuzzTarget) (const guint8 *data, gsize size);
 
 void fuzz_kernel_text (const guint8 *data, gsize size);
@@ -18,6 +23,7 @@ void fuzz_dat_parts (const guint8 *data, gsize size);
 void fuzz_index (const guint8 *data, gsize size);
 void fuzz_user_files (const guint8 *data, gsize size);
 void fuzz_texts (const guint8 *data, gsize size);
+void fuzz_adb (const guint8 *data, gsize size);
 void fuzz_wire (const guint8 *data, gsize size);
 
 /* A mutator makes one change that keeps the input's form. */

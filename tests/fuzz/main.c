@@ -31,6 +31,7 @@ static const Target targets[] = {
   { "index", fuzz_index },
   { "user-files", fuzz_user_files, fuzz_mutate_text },
   { "texts", fuzz_texts, fuzz_mutate_text },
+  { "adb", fuzz_adb },
   { "wire", fuzz_wire },
 };
 
