@@ -14,3 +14,14 @@ foreach name, deps : wire_tests
     timeout: 300,
   )
 endforeach
+
+# SSE2 is part of every x86-64, so the build chooses it. This is what other processors run.
+test('json-portable',
+  executable('test-json-portable', 'test-json.c', '../src/wire-json.c', '../src/wire-json-unescape.c',
+    c_args: '-U__SSE2__',
+    include_directories: wire_inc,
+    dependencies: [cmocka_dep, wire_tests['json']],
+  ),
+  suite: 'unit',
+  timeout: 300,
+)
