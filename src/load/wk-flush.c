@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
+#include <semaphore.h>
 #include <unistd.h>
 
 #include "wk-files.h"
@@ -17,13 +19,15 @@
  * few bytes is synced: the piece's own file would have all its other pages written too. */
 #define BARRIER WK_TABLE_SUMMARY
 
+/* The thread and the semaphore are POSIX's because ThreadSanitizer cannot see GLib's. */
 struct WkFlusher
 {
   char *folder;
-  GThread *thread;
+  pthread_t thread;
+  gboolean is_running;
   GCancellable *stopping;
-  GAsyncQueue *alarm; /* anything in it ends a pause */
-  int failure;        /* an errno */
+  sem_t alarm; /* ends a pause, and the thread */
+  int failure; /* an errno */
 };
 
 static int
@@ -42,6 +46,9 @@ flush_pieces (const char *folder, int fd, off_t *done, GCancellable *cancellable
   const int barrier = open_file (folder, BARRIER);
   int failure = barrier < 0 ? errno : 0;
 
+  /* A table starts again when its events turn out to need sorting. */
+  if (size < *done)
+    *done = 0;
   for (; failure == 0 && *done + PIECE <= size; *done += PIECE)
     if (g_cancellable_is_cancelled (cancellable))
       failure = ECANCELED;
@@ -52,28 +59,51 @@ flush_pieces (const char *folder, int fd, off_t *done, GCancellable *cancellable
   return failure;
 }
 
+/* The kernel tells only once that it lost pages. Other failures leave the file as it was. */
 static gboolean
+is_loss (int failure)
+{
+  return failure == EIO || failure == ENOSPC || failure == EDQUOT;
+}
+
+/* Returns 0 or an errno. */
+static int
 flush_file (const char *folder, WkTable file, GCancellable *cancellable)
 {
   const int fd = open_file (folder, file);
   off_t done = 0;
-  gboolean is_flushed;
+  int failure;
 
   if (fd < 0)
-    return FALSE;
-  is_flushed = flush_pieces (folder, fd, &done, cancellable) == 0 &&
-               (lseek (fd, 0, SEEK_END) == 0 || fdatasync (fd) == 0);
+    return errno;
+  failure = flush_pieces (folder, fd, &done, cancellable);
+  if (failure != ECANCELED && !is_loss (failure))
+    failure = lseek (fd, 0, SEEK_END) == 0 || fdatasync (fd) == 0 ? 0 : errno;
   close (fd);
-  return is_flushed;
+  return failure;
 }
 
-gboolean
+WkFlushOutcome
 wk_flush_index (const char *folder, GCancellable *cancellable)
 {
-  for (WkTable file = 0; file < WK_N_INDEX_FILES; file++)
-    if (g_cancellable_is_cancelled (cancellable) || !flush_file (folder, file, cancellable))
-      return FALSE;
-  return TRUE;
+  int failure = 0;
+
+  for (WkTable file = 0; failure == 0 && file < WK_N_INDEX_FILES; file++)
+    failure = g_cancellable_is_cancelled (cancellable) ? ECANCELED
+                                                       : flush_file (folder, file, cancellable);
+  if (failure == 0)
+    return WK_FLUSH_DONE;
+  return is_loss (failure) ? WK_FLUSH_LOST : WK_FLUSH_UNFINISHED;
+}
+
+/* Returns FALSE if the alarm ended it. */
+static gboolean
+pause_flushing (WkFlusher *flusher)
+{
+  const gint64 end = g_get_real_time () + PAUSE_US;
+  const struct timespec until = { end / G_USEC_PER_SEC, end % G_USEC_PER_SEC * 1000 };
+
+  return sem_timedwait (&flusher->alarm, &until) != 0;
 }
 
 static gpointer
@@ -82,7 +112,7 @@ follow_tables (gpointer data)
   WkFlusher *flusher = data;
   off_t done[WK_N_TABLES] = { 0 };
 
-  while (flusher->failure == 0 && g_async_queue_timeout_pop (flusher->alarm, PAUSE_US) == NULL)
+  while (flusher->failure == 0 && pause_flushing (flusher))
     for (WkTable table = 0; flusher->failure == 0 && table < WK_N_TABLES; table++)
       {
         const int fd = open_file (flusher->folder, table);
@@ -102,8 +132,8 @@ wk_flusher_start (const char *folder)
 
   flusher->folder = g_strdup (folder);
   flusher->stopping = g_cancellable_new ();
-  flusher->alarm = g_async_queue_new ();
-  flusher->thread = g_thread_try_new ("wk-flush", follow_tables, flusher, NULL);
+  sem_init (&flusher->alarm, 0, 0);
+  flusher->is_running = pthread_create (&flusher->thread, NULL, follow_tables, flusher) == 0;
   return flusher;
 }
 
@@ -113,15 +143,13 @@ wk_flusher_finish (WkFlusher *flusher, GError **error)
   int failure;
 
   g_cancellable_cancel (flusher->stopping);
-  g_async_queue_push (flusher->alarm, flusher);
-  g_clear_pointer (&flusher->thread, g_thread_join);
+  sem_post (&flusher->alarm);
+  if (flusher->is_running)
+    pthread_join (flusher->thread, NULL);
   failure = flusher->failure;
-  g_async_queue_unref (flusher->alarm);
+  sem_destroy (&flusher->alarm);
   g_object_unref (flusher->stopping);
   g_free (flusher->folder);
   g_free (flusher);
-
-  /* The kernel tells only once that it lost pages. Other failures leave the tables as they were. */
-  return (failure != EIO && failure != ENOSPC && failure != EDQUOT) ||
-         wk_file_set_write_error (error, failure);
+  return !is_loss (failure) || wk_file_set_write_error (error, failure);
 }

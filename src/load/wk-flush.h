@@ -5,9 +5,15 @@
 
 #include <gio/gio.h>
 
-/* Waits until the tables and the manifest in @folder are on the disk.
- * Returns: FALSE after a failure, or when cancelled */
-gboolean wk_flush_index (const char *folder, GCancellable *cancellable);
+typedef enum
+{
+  WK_FLUSH_DONE,
+  WK_FLUSH_UNFINISHED,
+  WK_FLUSH_LOST, /* the disk has not kept all that it was given */
+} WkFlushOutcome;
+
+/* Waits until the tables and the manifest in @folder are on the disk. */
+WkFlushOutcome wk_flush_index (const char *folder, GCancellable *cancellable);
 
 /* Flushes tables on a thread of its own while they grow, before the kernel has a heap of them to
  * write. It leaves their ends, and what is changed afterwards, to wk_flush_index (). */

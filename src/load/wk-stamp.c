@@ -98,11 +98,17 @@ wk_stamp_vouches (const WkStamp *stamp, const char *folder)
 void
 wk_stamp_make_lasting (const char *folder, GCancellable *cancellable)
 {
+  g_autofree char *path = g_build_filename (folder, STAMP_NAME, NULL);
+  WkFlushOutcome outcome;
   WkStamp stamp;
 
   if (!wk_stamp_read (&stamp, folder) || stamp.boot == WK_STAMP_ON_DISK ||
-      !wk_stamp_vouches (&stamp, folder) || !wk_flush_index (folder, cancellable))
+      !wk_stamp_vouches (&stamp, folder))
     return;
+  outcome = wk_flush_index (folder, cancellable);
   stamp.boot = WK_STAMP_ON_DISK;
-  wk_stamp_write (&stamp, folder);
+  if (outcome == WK_FLUSH_DONE)
+    wk_stamp_write (&stamp, folder);
+  else if (outcome == WK_FLUSH_LOST)
+    unlink (path);
 }

@@ -32,5 +32,6 @@ gboolean wk_stamp_write (const WkStamp *stamp, const char *folder);
 /* Whether the index can be used without reading it. */
 gboolean wk_stamp_vouches (const WkStamp *stamp, const char *folder);
 
-/* Waits until the index is on the disk, and notes that in its stamp. */
+/* Waits until the index is on the disk, and notes that in its stamp. If the disk loses any of it,
+ * the stamp is removed, and so the index is built again. */
 void wk_stamp_make_lasting (const char *folder, GCancellable *cancellable);

@@ -11,12 +11,12 @@ samples_dep = declare_dependency(
 steps_dep = declare_dependency(sources: files('wk-steps.c'), dependencies: dependency('dl'))
 
 unit_tests += [['faults', files('test-interruptions.c')[0], [samples_dep, steps_dep, export_dep]]]
+unit_tests += [['load', files('test-flush.c')[0], [samples_dep, steps_dep]]]
 
 # These are not in the suite "unit", as they take too long under the sanitizers.
 sweeps = {
   'changes': [steps_dep],
   'cuts': [],
-  'flush': [steps_dep],
   'names': [json_dep],
 }
 # A sanitizer's own memory is past any cap.

@@ -61,6 +61,8 @@ sweep (Trouble trouble, Attempt attempt, gconstpointer job)
 
 /* ---- Loading ---- */
 
+static const WkLoadOptions as_the_window = { .flushes = TRUE };
+
 typedef struct
 {
   const char *path;
@@ -77,7 +79,7 @@ attempt_load (Trouble *trouble, gconstpointer job, GError **error)
 
   wk_test_clear_cache ();
   wk_steps_watch (trouble->kinds, strike, trouble);
-  trace = wk_load (load->path, NULL, trouble->cancellable, error);
+  trace = wk_load (load->path, &as_the_window, trouble->cancellable, error);
   n_steps = wk_steps_stop ();
 
   if (trace == NULL)
@@ -185,7 +187,7 @@ what_a_killed_load_leaves_is_never_used_and_goes_with_the_next (void **state)
       if (child == 0)
         {
           wk_steps_watch (WK_STEP_CREATE | WK_STEP_WRITE, die_at, GUINT_TO_POINTER (at));
-          _exit (wk_load (path, NULL, NULL, NULL) == NULL);
+          _exit (wk_load (path, &as_the_window, NULL, NULL) == NULL);
         }
       assert_int_equal (waitpid (child, &status, 0), child);
       assert_true (status == 0 || (WIFSIGNALED (status) && WTERMSIG (status) == SIGKILL));
