@@ -1,5 +1,6 @@
 #include "wk-id-map.h"
 
+#include "wk-bulk.h"
 #include "wk-large-pages.h"
 
 #define FIRST_SIZE 4
@@ -8,6 +9,18 @@
  * large for the cache is kept emptier. */
 #define LEAST_SPARSE_SIZE 32
 #define MOST_SPARSE_SIZE 4096
+
+/* A larger map is in bulk, so that none keeps more than 16 MiB of memory. */
+#define MOST_HELD_SIZE ((gsize) 1 << 20)
+
+static void
+free_slots (WkIdMapSlot *slots, gsize size)
+{
+  if (size > MOST_HELD_SIZE)
+    wk_bulk_free (slots);
+  else
+    g_aligned_free (slots);
+}
 
 static gboolean
 is_full (const WkIdMap *map)
@@ -24,14 +37,15 @@ grow (WkIdMap *map)
   gsize old_size = old != NULL ? map->mask + 1 : 0;
   gsize size = MAX (FIRST_SIZE, old_size * 2);
 
-  map->slots = wk_alloc_for_random_access (size * sizeof (WkIdMapSlot));
+  map->slots = size > MOST_HELD_SIZE ? wk_bulk_new0 (WkIdMapSlot, size)
+                                     : wk_alloc_for_random_access (size * sizeof (WkIdMapSlot));
   map->mask = size - 1;
   map->shift = __builtin_clzll (map->mask);
   memset (map->slots, 0xff, size * sizeof (WkIdMapSlot));
   for (gsize i = 0; i < old_size; i++)
     if (old[i].value != WK_ID_MAP_ABSENT)
       *wk_id_map_slot (map, old[i].id) = old[i];
-  g_aligned_free (old);
+  free_slots (old, old_size);
 }
 
 void
@@ -72,6 +86,6 @@ wk_id_map_take (WkIdMap *map, guint64 id)
 void
 wk_id_map_clear (WkIdMap *map)
 {
-  g_aligned_free (map->slots);
+  free_slots (map->slots, map->mask + 1);
   *map = (WkIdMap){ 0 };
 }

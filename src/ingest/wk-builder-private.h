@@ -328,7 +328,8 @@ WkRecordHandler wk_handle_sample, wk_handle_heap_class;
 void wk_sampled_spans_add (WkBuilder *builder, WkTask *task, const WkSample *sample);
 gboolean wk_sampled_spans_finish (WkBuilder *builder,
                                   const GArray *profiles,
-                                  const GArray *callsites,
+                                  const WkCallsite *callsites,
+                                  guint32 n_callsites,
                                   GCancellable *cancellable,
                                   GError **error);
 WkRecordHandler wk_handle_off_cpu;

@@ -4,6 +4,7 @@
  * Until then the samples, and the times at which their threads left the CPU, wait in a file. */
 
 #include "wk-builder-private.h"
+#include "wk-bulk.h"
 
 /* Gaps are tallied in classes, 2 to the this in each power of two. */
 #define CLASS_BITS 3
@@ -272,20 +273,21 @@ list_series (WkStringPool *strings, const GArray *profiles)
 }
 
 static guint32 *
-list_depths (const GArray *callsites)
+list_depths (const WkCallsite *callsites, guint32 count)
 {
-  guint32 *depths = g_new0 (guint32, callsites->len);
+  guint32 *depths = wk_bulk_new0 (guint32, count);
 
-  for (guint i = 0; i < callsites->len; i++)
-    if (g_array_index (callsites, WkCallsite, i).parent != WK_NONE)
-      depths[i] = depths[g_array_index (callsites, WkCallsite, i).parent] + 1;
+  for (guint32 i = 0; i < count; i++)
+    if (callsites[i].parent != WK_NONE)
+      depths[i] = depths[callsites[i].parent] + 1;
   return depths;
 }
 
 gboolean
 wk_sampled_spans_finish (WkBuilder *builder,
                          const GArray *profiles,
-                         const GArray *callsites,
+                         const WkCallsite *callsites,
+                         guint32 n_callsites,
                          GCancellable *cancellable,
                          GError **error)
 {
@@ -300,8 +302,8 @@ wk_sampled_spans_finish (WkBuilder *builder,
     return FALSE;
   merging.steps = steps.data;
   merging.n_steps = steps.size / sizeof (Step);
-  merging.callsites = (const WkCallsite *) callsites->data;
-  merging.depths = list_depths (callsites);
+  merging.callsites = callsites;
+  merging.depths = list_depths (callsites, n_callsites);
   merging.series = list_series (builder->strings, profiles);
   merging.threads = g_new (Thread, builder->tasks->len);
   merging.path = g_array_new (FALSE, FALSE, sizeof (WkCallsiteId));
@@ -317,7 +319,7 @@ wk_sampled_spans_finish (WkBuilder *builder,
   g_array_unref (merging.path);
   g_free (merging.threads);
   g_free (merging.series);
-  g_free (merging.depths);
+  wk_bulk_free (merging.depths);
   wk_mapping_clear (&steps);
   return done;
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "wk-builder-private.h"
+#include "wk-bulk.h"
 #include "wk-error.h"
 
 #define MOST_CALLSITES 50000000
@@ -12,7 +13,8 @@ struct WkSamples
 {
   GArray *profiles;
   WkIdMap profiles_by_name;
-  GArray *callsites;
+  WkCallsite *callsites; /* in bulk */
+  guint32 n_callsites;
   WkIdMap functions; /* from a name and a module to a number */
   WkIdMap children;  /* from a callsite and such a number to a callsite */
 };
@@ -23,7 +25,6 @@ wk_samples_new (WkTraceWriter *writer)
   WkSamples *samples = g_new0 (WkSamples, 1);
 
   samples->profiles = g_array_new (FALSE, FALSE, sizeof (WkProfile));
-  samples->callsites = g_array_new (FALSE, FALSE, sizeof (WkCallsite));
   wk_trace_writer_replace (writer, WK_TABLE_SAMPLES, NULL, 0);
   wk_trace_writer_replace (writer, WK_TABLE_HEAP_CLASSES, NULL, 0);
   return samples;
@@ -34,7 +35,7 @@ wk_samples_free (WkSamples *samples)
 {
   g_array_unref (samples->profiles);
   wk_id_map_clear (&samples->profiles_by_name);
-  g_array_unref (samples->callsites);
+  wk_bulk_free (samples->callsites);
   wk_id_map_clear (&samples->functions);
   wk_id_map_clear (&samples->children);
   g_free (samples);
@@ -43,7 +44,7 @@ wk_samples_free (WkSamples *samples)
 gboolean
 wk_samples_check (const WkSamples *samples, GError **error)
 {
-  if (samples->callsites->len > MOST_CALLSITES)
+  if (samples->n_callsites > MOST_CALLSITES)
     g_set_error_literal (error, WK_ERROR, WK_ERROR_LIMIT,
                          _("The trace has more than 50 million call paths, which is the limit."));
   else if (samples->profiles->len > MOST_PROFILES)
@@ -92,8 +93,8 @@ wk_builder_declare_callsite (WkBuilder *builder,
   const WkCallsiteId id =
       number_of (&samples->children, parent, number_of (&samples->functions, name, module));
 
-  if (id == samples->callsites->len)
-    g_array_append_val (samples->callsites, callsite);
+  if (id == samples->n_callsites)
+    wk_bulk_append (samples->callsites, samples->n_callsites, callsite);
   return id;
 }
 
@@ -139,8 +140,8 @@ wk_samples_finish (WkBuilder *builder, GCancellable *cancellable, GError **error
 
   wk_trace_writer_replace (builder->writer, WK_TABLE_PROFILES, samples->profiles->data,
                            samples->profiles->len * sizeof (WkProfile));
-  wk_trace_writer_replace (builder->writer, WK_TABLE_CALLSITES, samples->callsites->data,
-                           samples->callsites->len * sizeof (WkCallsite));
-  return wk_sampled_spans_finish (builder, samples->profiles, samples->callsites, cancellable,
-                                  error);
+  wk_trace_writer_replace (builder->writer, WK_TABLE_CALLSITES, samples->callsites,
+                           samples->n_callsites * sizeof (WkCallsite));
+  return wk_sampled_spans_finish (builder, samples->profiles, samples->callsites,
+                                  samples->n_callsites, cancellable, error);
 }

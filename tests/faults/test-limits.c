@@ -41,6 +41,7 @@ enum
   GRAPH_ROOT = 7,
   ROOT_OBJECTS = 1,
   OBJECT_ID = 1,
+  OBJECT_TYPE = 2,
   OBJECT_SIZE = 3,
   OBJECT_REFERENCES = 5,
 };
@@ -214,7 +215,8 @@ add_heap_part (GString *trace, GString *graph, gboolean is_continued)
   sim_proto_take (trace, TRACE_PACKET, packet);
 }
 
-/* Each object holds the next, and the one before it. */
+/* Each object holds the next, and the one before it. Two classes take turns, so each has a path of
+ * its own. */
 static void
 a_java_heap_of_millions_of_objects_needs_little_memory (void **state)
 {
@@ -233,6 +235,7 @@ a_java_heap_of_millions_of_objects_needs_little_memory (void **state)
   for (guint id = 1; id <= N_OBJECTS; id++)
     {
       sim_proto_number (item, OBJECT_ID, id);
+      sim_proto_number (item, OBJECT_TYPE, 1 + id % 2);
       sim_proto_number (item, OBJECT_SIZE, 8);
       sim_proto_number (item, OBJECT_REFERENCES, id + 1);
       sim_proto_number (item, OBJECT_REFERENCES, id - 1);
@@ -243,7 +246,8 @@ a_java_heap_of_millions_of_objects_needs_little_memory (void **state)
   path = wk_test_write ("input", trace->str, (gssize) trace->len);
   g_setenv ("F", path, TRUE);
   check_query (&(Case){ "cat \"$F\";", "", SMALL_HEAP },
-               "SELECT count = 5000000 AND retained_size = 8 * count AS holds FROM java_heap_class",
+               "SELECT count(*) = 5000000 AND sum(size) = (SELECT max(retained_size) "
+               "FROM java_heap_class) AS holds FROM java_heap_path",
                0);
 }
 

@@ -138,14 +138,15 @@ typedef struct
 {
   WkBuilder *builder;
   const WkGraphClass *classes;
-  GArray *paths; /* the first is that of node 0 */
+  Path *paths; /* in bulk; the first is that of node 0 */
+  guint32 n_paths;
   WkIdMap steps; /* from a path and a class to a path */
 } PathTree;
 
 static guint32
 step (PathTree *tree, guint32 from, guint32 class)
 {
-  const Path *parent = &g_array_index (tree->paths, Path, from);
+  const Path *parent = &tree->paths[from];
   const guint64 key = (guint64) from << 32 | class;
   Path path = { .class = class };
   guint64 known;
@@ -158,21 +159,22 @@ step (PathTree *tree, guint32 from, guint32 class)
     return known;
   path.callsite = wk_builder_declare_callsite (
       tree->builder, parent->callsite, tree->classes[class].name, tree->classes[class].location);
-  wk_id_map_set (&tree->steps, key, tree->paths->len);
-  return g_array_append_val (tree->paths, path)->len - 1;
+  wk_id_map_set (&tree->steps, key, tree->n_paths);
+  wk_bulk_append (tree->paths, tree->n_paths, path);
+  return tree->n_paths - 1;
 }
 
-/* A breadth-first search. Returns: (element-type Path) */
-static GArray *
-find_paths (WkBuilder *builder, const WkHeapGraph *heap, GCancellable *cancellable)
+/* A breadth-first search. Returns the paths, in bulk. */
+static Path *
+find_paths (WkBuilder *builder, const WkHeapGraph *heap, guint32 *count, GCancellable *cancellable)
 {
   const WkObjectGraph *graph = &heap->objects;
   const Path top = { WK_NONE, WK_NONE };
-  PathTree tree = { builder, heap->classes, g_array_new (FALSE, FALSE, sizeof (Path)) };
+  PathTree tree = { builder, heap->classes };
   wk_autobulk guint32 *queue = wk_bulk_new0 (guint32, graph->n_nodes);
   wk_autobulk guint32 *paths = wk_bulk_new0 (guint32, graph->n_nodes);
 
-  g_array_append_val (tree.paths, top);
+  wk_bulk_append (tree.paths, tree.n_paths, top);
   for (guint32 at = 0, end = 1; at < end && !wk_is_cancelled_at (at, cancellable); at++)
     for (guint32 edge = graph->firsts[queue[at]]; edge < graph->firsts[queue[at] + 1]; edge++)
       {
@@ -183,11 +185,12 @@ find_paths (WkBuilder *builder, const WkHeapGraph *heap, GCancellable *cancellab
           continue;
         queue[end++] = node;
         paths[node] = step (&tree, paths[queue[at]], graph->classes[node]);
-        path = &g_array_index (tree.paths, Path, paths[node]);
+        path = &tree.paths[paths[node]];
         path->count++;
         path->size += graph->sizes[node];
       }
   wk_id_map_clear (&tree.steps);
+  *count = tree.n_paths;
   return tree.paths;
 }
 
@@ -199,18 +202,19 @@ add_records (const WkPacket *packet, WkRecord record, const WkHeapGraph *graph)
   GCancellable *cancellable = packet->reader->import->cancellable;
   g_autofree gint64 *retained = wk_retained_by_class (&graph->objects, cancellable);
   g_autofree Path *of_class = g_new0 (Path, graph->objects.n_classes + 1);
-  g_autoptr (GArray) paths = NULL;
+  wk_autobulk Path *paths = NULL;
+  guint32 n_paths;
 
   if (retained == NULL)
     return;
-  paths = find_paths (packet->builder, graph, cancellable);
+  paths = find_paths (packet->builder, graph, &n_paths, cancellable);
   wk_packet_add_meaning (packet, &record);
 
   record.kind = WK_RECORD_SAMPLE;
   record.sample.profile = wk_builder_declare_profile (packet->builder, WK_PROFILE_JAVA_HEAP, 0, 0);
-  for (guint i = 1; i < paths->len; i++)
+  for (guint i = 1; i < n_paths; i++)
     {
-      const Path *path = &g_array_index (paths, Path, i);
+      const Path *path = &paths[i];
 
       of_class[path->class].count += record.sample.count = path->count;
       of_class[path->class].size += record.sample.weight = path->size;
