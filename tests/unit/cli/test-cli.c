@@ -269,9 +269,12 @@ an_index_keeps_no_words_of_the_language_that_it_was_built_in (void **state)
 
   assert_holds (run.out, "It has no “ph”.");
   assert_holds (run.out, "The gzip data ends at byte ");
-  /* Some C libraries translate nothing in the C.UTF-8 locale. */
+  /* The catalog may not be built, and some C libraries translate nothing in the C.UTF-8 locale. */
   if (strstr (run.err, "Format") != NULL)
-    skip ();
+    {
+      run_clear (&run); /* a skip jumps past the cleanup */
+      skip ();
+    }
   assert_holds (run.err, "gzip 数据在第 ");
   assert_null (strstr (run.err, "It has no"));
 }
